@@ -1,0 +1,4 @@
+import type { Command } from "commander";
+
+/** Each file declares its flags and loads its work with `import()`, so that --help stays quick. */
+export const COMMANDS: ((program: Command) => void)[] = [];

@@ -1,0 +1,29 @@
+#!/usr/bin/env node
+import { Command, CommanderError } from "commander";
+import manifest from "../../package.json" with { type: "json" };
+import { isInputError } from "../core/errors.ts";
+import { COMMANDS } from "./commands.ts";
+
+const BAD_INPUT = 2;
+const INTERNAL_ERROR = 70;
+
+const program = new Command("btpeval").description(manifest.description).version(manifest.version).exitOverride();
+for (const register of COMMANDS) register(program);
+
+// A reader that has seen enough, such as `head`, is no failure.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code !== "EPIPE") throw error;
+});
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : BAD_INPUT;
+  else if (isInputError(error)) {
+    console.error(`btpeval: ${error.message}`);
+    process.exitCode = BAD_INPUT;
+  } else {
+    console.error(error);
+    process.exitCode = INTERNAL_ERROR;
+  }
+}

@@ -1,0 +1,124 @@
+import { chacha20 } from "@noble/ciphers/chacha.js";
+import { sha256 } from "@noble/hashes/sha2.js";
+import { normalTable } from "./normal-table.ts";
+
+export type Key = string | Uint8Array;
+
+/** Given a 32-byte key, gives the next `count` bytes of its ChaCha20 stream; `count` is a multiple of 64. */
+export type Cipher = (key: Uint8Array) => (count: number) => Uint8Array;
+
+const BLOCK = 64;
+const SMALLEST_REFILL = 1024;
+const LARGEST_REFILL = 65536;
+
+let cipher: Cipher = (key) => {
+  let counter = 0;
+  return (count) => {
+    const bytes = chacha20(key, new Uint8Array(12), new Uint8Array(count), undefined, counter);
+    counter += count / BLOCK;
+    return bytes;
+  };
+};
+
+/** Swaps in a faster ChaCha20. It must give the same bytes. */
+export function useCipher(faster: Cipher): void {
+  cipher = faster;
+}
+
+export function keyBytes(key: Key): Uint8Array {
+  return typeof key === "string" ? new TextEncoder().encode(key) : key;
+}
+
+/** A key's endless stream: ChaCha20 (RFC 8439) keyed by the key's SHA-256, with a zero nonce, from block 0. */
+export class RandomStream {
+  private readonly next: (count: number) => Uint8Array;
+  private buffer: Uint8Array = new Uint8Array(0);
+  private position = 0;
+
+  constructor(key: Key) {
+    this.next = cipher(sha256(keyBytes(key)));
+  }
+
+  bytes(count: number): Uint8Array {
+    const bytes = new Uint8Array(count);
+    this.fill(bytes);
+    return bytes;
+  }
+
+  /** Writes the next bytes over `target`. */
+  fill(target: ArrayBufferView): void {
+    const bytes = new Uint8Array(target.buffer, target.byteOffset, target.byteLength);
+    for (let done = 0; done < bytes.length; ) {
+      if (this.position === this.buffer.length) this.refill(bytes.length - done);
+      const piece = this.buffer.subarray(this.position, this.position + bytes.length - done);
+      bytes.set(piece, done);
+      done += piece.length;
+      this.position += piece.length;
+    }
+  }
+
+  /** Uniform on [0, 1): the top 24 bits of each little-endian 32-bit word, over 2^24. */
+  uniform(count: number): Float32Array {
+    const words = new Int32Array(count);
+    const values = new Float32Array(words.buffer);
+    this.fill(words);
+    for (let i = 0; i < count; i++) values[i] = (words[i] >>> 8) * 2 ** -24;
+    return values;
+  }
+
+  /** Standard normal: each little-endian 16-bit word picks one of 65,536 equally likely quantiles. */
+  normal(count: number): Float32Array {
+    const table = normalTable();
+    const words = new Uint16Array(count);
+    const values = new Float32Array(count);
+    this.fill(words);
+    for (let i = 0; i < count; i++) values[i] = table[words[i]];
+    return values;
+  }
+
+  /** Uniform on 0 to `bound - 1`: a 32-bit word modulo `bound`, skipping the words that would bias it. */
+  integer(bound: number): number {
+    const limit = Math.floor(2 ** 32 / bound) * bound;
+    for (;;) {
+      const word = (this.byte() | (this.byte() << 8) | (this.byte() << 16) | (this.byte() << 24)) >>> 0;
+      if (word < limit) return word - Math.floor(word / bound) * bound;
+    }
+  }
+
+  /** `count` distinct integers below `size`: the first steps of a Fisher-Yates shuffle from the front. */
+  sample(size: number, count: number): Int32Array {
+    const items = new Int32Array(size);
+    for (let i = 0; i < size; i++) items[i] = i;
+    this.shuffleFront(items, count);
+    return items.slice(0, count);
+  }
+
+  permutation(size: number): Int32Array {
+    return this.sample(size, size);
+  }
+
+  /** Moves a uniform choice of `count` items to the front: step i swaps items i and i + integer(size - i). */
+  shuffleFront(items: Int32Array, count: number): void {
+    for (let i = 0; i < count; i++) {
+      const j = i + this.integer(items.length - i);
+      const chosen = items[j];
+      items[j] = items[i];
+      items[i] = chosen;
+    }
+  }
+
+  private byte(): number {
+    if (this.position === this.buffer.length) this.refill(2 * this.buffer.length);
+    return this.buffer[this.position++];
+  }
+
+  private refill(wanted: number): void {
+    this.buffer = this.next(Math.min(LARGEST_REFILL, Math.max(SMALLEST_REFILL, Math.ceil(wanted / BLOCK) * BLOCK)));
+    this.position = 0;
+  }
+}
+
+/** The stream of one named piece of work, such as `streamFor(seed, "guess", victim)`. */
+export function streamFor(...identity: (string | number)[]): RandomStream {
+  return new RandomStream(JSON.stringify(identity));
+}

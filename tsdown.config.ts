@@ -1,0 +1,12 @@
+import { defineConfig } from "tsdown";
+
+export default defineConfig({
+  entry: {
+    cli: "src/cli/main.ts",
+  },
+  platform: "node",
+  fixedExtension: false,
+  logLevel: "warn",
+  // Development dependencies that the source imports (@stdlib's 200 small packages) are bundled.
+  deps: { onlyBundle: false },
+});

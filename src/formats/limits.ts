@@ -1,0 +1,29 @@
+import { InputError } from "../core/errors.ts";
+
+/** Each is far above real use, and is checked before memory is set aside. */
+export const LIMITS = {
+  fileBytes: 2_000_000_000,
+  expandedBytes: 2_000_000_000,
+  /** A workbook's XML takes many times its size in memory. */
+  workbookBytes: 500_000_000,
+  values: 500_000_000,
+  featureLength: 1_000_000,
+  pixels: 25_000_000,
+} as const;
+
+const WORDING: Record<keyof typeof LIMITS, [unit: string, remedy: string]> = {
+  fileBytes: ["bytes", "Save it as float32 in an .npy file, or use fewer samples"],
+  expandedBytes: ["bytes once expanded", "Save only the features and labels, as float32"],
+  workbookBytes: ["bytes once expanded", "Save the sheet as CSV"],
+  values: ["values", "Use fewer samples"],
+  featureLength: ["features a sample", "Check that each row is one sample"],
+  pixels: ["pixels", "Scale the image down"],
+};
+
+export function checkLimit(limit: keyof typeof LIMITS, amount: number): void {
+  if (amount <= LIMITS[limit]) return;
+  const [unit, remedy] = WORDING[limit];
+  throw new InputError(`has ${grouped(amount)} ${unit}, and the limit is ${grouped(LIMITS[limit])}. ${remedy}.`);
+}
+
+const grouped = (amount: number): string => amount.toLocaleString("en-US");

@@ -1,0 +1,26 @@
+import { basename, extname, resolve } from "node:path";
+import type { Matrix } from "../core/matrix.ts";
+import { checkFeatures } from "../datasets/checks.ts";
+import { datasetOf } from "../datasets/create.ts";
+import type { Dataset } from "../datasets/dataset.ts";
+import { inFile } from "../formats/problems.ts";
+import type { LoadOptions } from "./load-options.ts";
+import { loadSamples } from "./load-samples.ts";
+
+export type { LoadOptions };
+
+/** Reads an image folder or a feature file. */
+export function loadDataset(path: string, options: LoadOptions = {}): Promise<Dataset> {
+  return inFile(path, async () => datasetOf(datasetName(path), await loadSamples(path, options)));
+}
+
+/** Reads data that only has to describe a population, and so needs no labels, probes or second subject. */
+export function loadTrainingFeatures(path: string, options: LoadOptions = {}): Promise<Matrix> {
+  return inFile(path, async () => {
+    const samples = await loadSamples(path, { ...options, labels: undefined });
+    checkFeatures(samples);
+    return samples.features;
+  });
+}
+
+export const datasetName = (path: string): string => basename(resolve(path), extname(path));

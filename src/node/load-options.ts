@@ -1,0 +1,18 @@
+import type { ReadingOptions } from "../datasets/samples.ts";
+
+/** Each is the command's flag of the same name, so parsed flags can be passed as they are. */
+export interface LoadOptions extends ReadingOptions {
+  /** A file with one label for each sample. */
+  readonly labels?: string;
+  /** The Gabor bank that turns images into features. Frequencies are in cycles a pixel. */
+  readonly scales?: number;
+  readonly orientations?: number;
+  readonly lowFrequency?: number;
+  readonly highFrequency?: number;
+  /** Whether image features are kept between runs. True by default. */
+  readonly cache?: boolean;
+  readonly workers?: number;
+  readonly signal?: AbortSignal;
+  /** Called as images are turned into features. */
+  readonly onProgress?: (done: number, total: number) => void;
+}

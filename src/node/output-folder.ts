@@ -1,0 +1,182 @@
+/** Puts one study's files into a folder: all or none, never over or among those of another study or of the user. */
+import {
+  accessSync,
+  constants,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  renameSync,
+  rmdirSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import { setTimeout } from "node:timers/promises";
+import { isDeepStrictEqual } from "node:util";
+import { InputError, isInputError, messageOf } from "../core/errors.ts";
+
+export const RESULTS_FILE = "results.json";
+export const REPORT_FILE = "report.html";
+/** Names the files that are ours to move. */
+const LIST_FILE = "btpeval-files.txt";
+const OUR_NAMES = /^(results\.json|report\.html|(tables|figures)(\/[\p{L}\p{N}_][\p{L}\p{N}_.-]*)+)$/u;
+const STALE_LOCK_MS = 10_000;
+
+/** Contents by path within the folder. */
+export type Files = Map<string, string | Uint8Array>;
+type Move = [from: string, to: string];
+
+const isTaken = (path: string): boolean => lstatSync(path, { throwIfNoEntry: false }) !== undefined;
+
+export function ourFiles(folder: string): string[] {
+  const list = join(folder, LIST_FILE);
+  const names = existsSync(list) ? readFileSync(list, "utf8").split(/\r?\n/) : [];
+  return [...new Set(names)].filter((name) => OUR_NAMES.test(name) && existsSync(join(folder, name)));
+}
+
+function holdsResults(folder: string, json: string | Uint8Array | undefined): boolean {
+  try {
+    return isDeepStrictEqual(JSON.parse(readFileSync(join(folder, RESULTS_FILE), "utf8")), JSON.parse(String(json)));
+  } catch {
+    return false;
+  }
+}
+
+function unwritable(folder: string, error: unknown): InputError {
+  if (isInputError(error)) return error;
+  return new InputError(`${folder}: cannot be written (${messageOf(error)}). Choose another --out.`);
+}
+
+/** Throws unless outputs can go there; creates nothing. A results.json equal to `json` is not in the way. */
+export function checkOutputFolder(folder: string, json?: string): void {
+  try {
+    if (folder === "") throw new InputError("--out is empty. Name a folder.");
+    let existing = resolve(folder);
+    while (!existsSync(existing) && !isTaken(existing)) existing = dirname(existing);
+    if (!statSync(existing).isDirectory()) throw new Error(`${existing} is not a folder`);
+    accessSync(existing, constants.W_OK | constants.X_OK);
+    rmdirSync(mkdtempSync(join(existing, ".btpeval-")));
+
+    const harmless = [...ourFiles(folder), ...(json && holdsResults(folder, json) ? [RESULTS_FILE] : [])];
+    const foreign = [RESULTS_FILE, REPORT_FILE].find((name) => isTaken(join(folder, name)) && !harmless.includes(name));
+    if (foreign) {
+      throw new InputError(`${join(folder, foreign)}: btpeval did not put it there. Move it, or choose another --out.`);
+    }
+    for (const path of ["tables", "figures", "earlier"].map((name) => join(folder, name))) {
+      if (isTaken(path) && !statSync(path).isDirectory()) throw new Error(`${path} is not a folder`);
+    }
+  } catch (error) {
+    throw unwritable(folder, error);
+  }
+}
+
+function datedFolder(prefix: string, date: Date): string {
+  const base = `${prefix}${date.toISOString().slice(0, 19).replaceAll(":", "-")}Z`;
+  let path = base;
+  for (let copy = 2; isTaken(path); copy++) path = `${base}-${copy}`;
+  return path;
+}
+
+function moveAllOrNone(moves: Move[]): void {
+  const done: Move[] = [];
+  try {
+    for (const [from, to] of moves) {
+      mkdirSync(dirname(to), { recursive: true });
+      renameSync(from, to);
+      done.push([from, to]);
+    }
+  } catch (error) {
+    for (const [from, to] of done.reverse()) renameSync(to, from);
+    throw error;
+  }
+}
+
+function removeEmptiedFolders(folder: string, names: string[]): void {
+  for (const name of new Set(
+    names
+      .flatMap((each) => [dirname(each), dirname(dirname(each))])
+      .sort()
+      .reverse(),
+  )) {
+    try {
+      if (name !== ".") rmdirSync(join(folder, name));
+    } catch {
+      // It still holds something.
+    }
+  }
+}
+
+function publish(staging: string, folder: string, files: Files): { folder: string; movedEarlierTo?: string } {
+  const earlier = ourFiles(folder);
+  const sameResults = holdsResults(folder, files.get(RESULTS_FILE));
+  const isCurrent = (name: string): boolean => {
+    const content = files.get(name);
+    if (content === undefined || name === RESULTS_FILE) return true;
+    return earlier.includes(name) && readFileSync(join(folder, name)).equals(Buffer.from(content));
+  };
+  // Drawing the same results again displaces only what has changed, such as a table edited by hand.
+  const outgoing = earlier.filter((name) => !(sameResults && isCurrent(name)));
+  const incoming = [...files.keys()].filter((name) => !(sameResults && isCurrent(name)));
+  const kept = earlier.filter((name) => !outgoing.includes(name));
+  const writeList = (names: string[]): void => writeFileSync(join(staging, LIST_FILE), `${names.join("\n")}\n`);
+
+  if (incoming.some((name) => isTaken(join(folder, name)) && !outgoing.includes(name))) {
+    // A file of the user's is in the way, and a refusal now would throw the computing away.
+    const beside = datedFolder(join(folder, "results-"), new Date());
+    writeList([...files.keys()]);
+    renameSync(staging, beside);
+    return { folder: beside };
+  }
+
+  const list = join(folder, LIST_FILE);
+  const archive = outgoing.length > 0 ? datedFolder(join(folder, "earlier/"), statSync(list).mtime) : undefined;
+  writeList([...kept, ...incoming]);
+  // results.json leaves first and arrives last, so that it vouches for the files around it.
+  moveAllOrNone([
+    ...(archive
+      ? [...outgoing.toReversed(), LIST_FILE].map((name): Move => [join(folder, name), join(archive, name)])
+      : []),
+    ...[LIST_FILE, ...incoming].map((name): Move => [join(staging, name), join(folder, name)]),
+  ]);
+  removeEmptiedFolders(folder, outgoing);
+  return archive ? { folder, movedEarlierTo: archive } : { folder };
+}
+
+/** Runs that end together take turns. */
+async function alone<Value>(folder: string, work: () => Value): Promise<Value> {
+  const lock = join(folder, ".btpeval-lock");
+  for (const start = Date.now(); ; await setTimeout(25)) {
+    try {
+      mkdirSync(lock, { recursive: Date.now() - start > STALE_LOCK_MS });
+      break;
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== "EEXIST" || Date.now() - start > 2 * STALE_LOCK_MS) throw error;
+    }
+  }
+  try {
+    return work();
+  } finally {
+    rmSync(lock, { recursive: true, force: true });
+  }
+}
+
+export async function placeFiles(files: Files, folder: string): Promise<ReturnType<typeof publish>> {
+  let scratch: string | undefined;
+  try {
+    mkdirSync(folder, { recursive: true });
+    scratch = mkdtempSync(join(folder, ".btpeval-"));
+    const staging = join(scratch, "new");
+    for (const [name, content] of files) {
+      mkdirSync(dirname(join(staging, name)), { recursive: true });
+      writeFileSync(join(staging, name), content);
+    }
+    return await alone(folder, () => publish(staging, folder, files));
+  } catch (error) {
+    throw unwritable(folder, error);
+  } finally {
+    if (scratch) rmSync(scratch, { recursive: true, force: true });
+  }
+}

@@ -1,0 +1,37 @@
+import type { Result, Results } from "../../evaluation/results.ts";
+import { datasetLabel, groupBy, isOfTheNine, metricLabel, sizeLabel, sweeps } from "../study.ts";
+import { GAP_NOTE, settingNotes, zeroNotes } from "./notes.ts";
+import { gapCell, heading, numberCell, type Row, rowIfAny, type Table, valueCell } from "./table.ts";
+
+/** The paper's Tables 1 and 2: per scheme, data set and size against A1 to A9. */
+export function nineMetricTables(study: Results, results: Result[] = study.results): Table[] {
+  const nine = study.definitions.filter(isOfTheNine);
+  if (nine.length === 0) return [];
+
+  const rowsOf = (result: Result): Row[] => {
+    const metrics = nine.map(({ id }) => result.metrics[id]);
+    const cells = [numberCell(result.threshold.value), ...metrics.map(valueCell)];
+    const inGap = rowIfAny("detail", "worst in gap", metrics.map(gapCell));
+    inGap[0]?.cells.unshift(numberCell(result.threshold.worstInGap));
+    return [{ kind: "main", label: sizeLabel(result), cells }, ...inGap];
+  };
+
+  return groupBy(results, ({ scheme }) => scheme).map((ofScheme) => {
+    const rows = sweeps(ofScheme).flatMap((sweep) => [
+      heading(datasetLabel(study, sweep[0].dataset)),
+      ...sweep.toReversed().flatMap(rowsOf),
+    ]);
+    return {
+      name: ["nine-metrics", ofScheme[0].scheme],
+      title: `${ofScheme[0].scheme}: the paper's metrics at threshold rule ${ofScheme[0].threshold.rule}`,
+      columns: ["Size", "Threshold", ...nine.map(({ id }) => id)],
+      rows,
+      notes: [
+        `${nine.map(metricLabel).join("; ")}.`,
+        ...(rows.some(({ kind }) => kind === "detail") ? [GAP_NOTE] : []),
+        ...zeroNotes(ofScheme, nine),
+        ...settingNotes(ofScheme),
+      ],
+    };
+  });
+}

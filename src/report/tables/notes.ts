@@ -1,0 +1,47 @@
+/** What a reader must know before quoting a table. */
+import type { Estimate, MetricDefinition, Result } from "../../evaluation/results.ts";
+import { distinct, groupBy, repeatsOf } from "../study.ts";
+import { counted, formatNumber } from "../text.ts";
+
+export const GAP_NOTE =
+  "Worst in gap: genuine and impostor distances do not overlap, so every threshold between them is free of errors. " +
+  "The main figure is at the strictest of them; the laxest is shown where it differs.";
+
+export function describeTrials({ attempts, subjects }: Estimate): string {
+  const onSubjects = subjects === undefined ? "" : ` on ${counted(subjects, "subject")}`;
+  return `${counted(attempts ?? 0, "attempt")}${onSubjects}`;
+}
+
+export const describeBound = ({ interval }: Estimate): string =>
+  interval ? `upper bound ${formatNumber(interval[1])}` : "too few subjects for an upper bound";
+
+export const isZeroCount = ({ value, successes, attempts }: Estimate): boolean =>
+  value === 0 && successes === 0 && attempts !== undefined;
+
+/** One note for all the zeros that rest on the same evidence. */
+export function zeroNotes(results: Result[], definitions: MetricDefinition[]): string[] {
+  const zeros = results.flatMap(({ dataset, metrics }) =>
+    definitions.flatMap(({ id }) =>
+      [metrics[id], metrics[id]?.control].flatMap((estimate, isControl) => {
+        if (!estimate || !isZeroCount(estimate)) return [];
+        const evidence = `${describeTrials(estimate)} (${describeBound(estimate)})`;
+        return { dataset, id: isControl ? `the control of ${id}` : id, evidence };
+      }),
+    ),
+  );
+  const datasetCount = distinct(results.map(({ dataset }) => dataset)).length;
+  return groupBy(zeros, ({ evidence }) => evidence).map((group) => {
+    const datasets = distinct(group.map(({ dataset }) => dataset));
+    const where = datasets.length < datasetCount ? ` on ${datasets.join(", ")}` : "";
+    return `0 for ${distinct(group.map(({ id }) => id)).join(", ")}${where}: none of ${group[0].evidence}.`;
+  });
+}
+
+export function settingNotes(results: Result[]): string[] {
+  const repeats = repeatsOf(results[0]);
+  const fixed = distinct(results.filter(({ template }) => template.fixedLength).map(({ scheme }) => scheme));
+  return [
+    ...(repeats > 1 ? [`Values are means over ${repeats} repeats with fresh keys.`] : []),
+    ...fixed.map((scheme) => `${scheme} sets its own code length; --bits does not govern it.`),
+  ];
+}

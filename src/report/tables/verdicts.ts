@@ -1,0 +1,34 @@
+import type { Result, Results } from "../../evaluation/results.ts";
+import { datasetLabel, distinct, groupBy, sizeLabel, sweeps } from "../study.ts";
+import { capitalised } from "../text.ts";
+import { heading, type Row, type Table } from "./table.ts";
+
+export const HOLDS_NOTE = "“Holds” means that no attack tried here broke it; a better attack may exist.";
+
+/** Every result's verdicts at a glance. Sizes with the same verdicts share a row. */
+export function verdictTables(study: Results): Table[] {
+  const properties = distinct(study.results.flatMap(({ verdicts }) => verdicts.map(({ property }) => property)));
+  if (properties.length === 0) return [];
+  const levelsOf = ({ verdicts }: Result): string[] =>
+    properties.map((property) => verdicts.find((verdict) => verdict.property === property)?.level ?? "untested");
+
+  const rowsOf = (sweep: Result[]): Row[] =>
+    groupBy(sweep, levelsOf).map((alike) => {
+      const sizes =
+        alike.length === 1
+          ? sizeLabel(alike[0])
+          : `${alike.map(({ bits }) => bits).join(", ")} ${alike[0].template.kind}`;
+      return {
+        kind: "main",
+        label: `${sweep[0].scheme}, ${sizes}`,
+        cells: levelsOf(alike[0]).map((text) => ({ text })),
+      };
+    });
+
+  const rows = groupBy(study.results, ({ dataset }) => dataset).flatMap((ofDataset) => [
+    heading(datasetLabel(study, ofDataset[0].dataset)),
+    ...sweeps(ofDataset).flatMap(rowsOf),
+  ]);
+  const columns = ["Scheme", ...properties.map(capitalised)];
+  return [{ name: ["verdicts"], title: "Verdicts", columns, rows, notes: [HOLDS_NOTE] }];
+}

@@ -1,0 +1,3 @@
+export { biohash } from "./projection/biohashing";
+export { biophasor, describePanels } from "./projection/biophasor";
+export { prepareVectors } from "./projection/estimate";

@@ -1,0 +1,25 @@
+import type { Codes } from "../core/codes.ts";
+import type { Matrix } from "../core/matrix.ts";
+import type { Vectors } from "../kernels/linear.ts";
+import { projectionBits } from "../kernels/projection.ts";
+import { orthonormalVectors } from "../random/basis.ts";
+import { builtIn, type SchemeFactory, type SyncKeyed } from "./built-in.ts";
+import { bitSpace } from "./spaces.ts";
+
+/** A key, expanded to orthonormal vectors. */
+export interface BasisKeyed extends SyncKeyed {
+  readonly vectors: Vectors;
+}
+
+export const biohashing: SchemeFactory<"tau"> = builtIn<"tau", BasisKeyed>({
+  name: "biohashing",
+  description: "Bit i is 1 when the projection on the key's i-th orthonormal vector reaches tau.",
+  options: { tau: { description: "the level that a projection must reach", default: 0 } },
+  prefixCodes: true,
+  lengths: (featureLength) => ({ longest: featureLength }),
+  space: bitSpace,
+  keyed(random, { featureLength, length }, { tau }): BasisKeyed {
+    const vectors = orthonormalVectors(random, length, featureLength);
+    return { vectors, protect: (rows: Matrix): Codes => projectionBits(rows, vectors, tau) };
+  },
+});

@@ -1,0 +1,81 @@
+/** The one contract that the engine knows. Built-in schemes, users' modules and external programs all meet it. */
+import type { Code, CodeKind, Codes } from "../core/codes.ts";
+import type { Matrix } from "../core/matrix.ts";
+import type { Key, RandomStream } from "../random/stream.ts";
+
+export type Awaitable<T> = T | Promise<T>;
+
+export interface Shape {
+  readonly featureLength: number;
+  /** Positions in a code: bits, symbols or reals. */
+  readonly length: number;
+}
+
+/** The code lengths that a scheme can give for some feature length. */
+export interface Lengths {
+  readonly longest?: number;
+  /** Used when none are asked for. By default, those of 32, 64, 128, 256 and 512 up to the feature length. */
+  readonly defaults?: readonly number[];
+  /** Set when the scheme chooses its own length. */
+  readonly fixed?: number;
+}
+
+export interface Scheme {
+  /** As shown in tables, with any options. */
+  readonly name: string;
+  /** What `--scheme` would take to make this scheme again. Without it, the scheme runs on the calling thread. */
+  readonly spec?: string;
+  /** Changes whenever the scheme's own source does, so that stale checkpoints and shards are recognised. */
+  readonly revision?: string;
+  /** A shorter code is a prefix of a longer one under the same key, so a sweep costs only its longest code. */
+  readonly prefixCodes?: boolean;
+  lengths?(featureLength: number): Awaitable<Lengths>;
+  configure(shape: Shape): Awaitable<Transform>;
+  /** Releases what the scheme holds, such as a process. */
+  close?(): Awaitable<void>;
+}
+
+/** A scheme at one feature length and code length. */
+export interface Transform<K extends Keyed = Keyed> {
+  readonly space: CodeSpace;
+  /** Expands a key. The engine does so once for all the rows that need it, and may keep several keys at hand. */
+  keyed(key: Key): K;
+  readonly inverters?: readonly Inverter<K>[];
+}
+
+export interface Keyed {
+  /** One code a row, whatever the other rows are. It must leave `rows` untouched. */
+  protect(rows: Matrix): Awaitable<Codes>;
+}
+
+export interface CodeSpace {
+  readonly kind: CodeKind;
+  readonly length: number;
+  /** Values that a position can take: 2 for bits, Infinity for reals. */
+  readonly alphabet: number;
+  /** Distances are the share of unequal positions, so they are whole multiples of 1 / length. */
+  readonly hamming: boolean;
+  /** Element i is the distance, 0 or more, from `references[pairing[i]]` to `attempts[i]`; by default from the first. */
+  distances(references: Codes, attempts: Codes, pairing?: Int32Array): Float64Array;
+  /** Codes for a brute-force attacker, who may look at other people's codes to see what a code is like. */
+  draw(count: number, random: RandomStream, others: Codes): Codes;
+}
+
+/** A stored code with its key. */
+export interface StolenRecord<K extends Keyed = Keyed> {
+  readonly keyed: K;
+  readonly code: Code;
+}
+
+/** Estimates one person's features, on the population's scale, from one or more of their records. */
+export type Invert<K extends Keyed = Keyed> = {
+  // A method's type, so that a transform with its own kind of Keyed is still a Transform.
+  invert(records: readonly StolenRecord<K>[], random: RandomStream): Awaitable<Float32Array>;
+}["invert"];
+
+export interface Inverter<K extends Keyed = Keyed> {
+  /** A few words, as the report shows them. */
+  readonly name: string;
+  /** `population` holds other people's samples. The same object comes for every code length, so it can key a cache. */
+  prepare(context: { readonly population: Matrix; readonly space: CodeSpace }): Invert<K>;
+}

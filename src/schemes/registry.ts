@@ -1,0 +1,21 @@
+import { InputError } from "../core/errors.ts";
+import { biohashing } from "./biohashing.ts";
+import { biophasor } from "./biophasor.ts";
+import type { BuiltInScheme, SchemeFactory } from "./built-in.ts";
+
+export const BUILT_IN_SCHEMES: readonly SchemeFactory[] = [biohashing, biophasor];
+
+/** From a name with any options after colons, such as `iom-urp:k=50:p=3`. */
+export function builtInScheme(spec: string): BuiltInScheme {
+  const [name, ...settings] = spec.split(":").map((part) => part.trim());
+  const factory = BUILT_IN_SCHEMES.find(({ about }) => about.name === name.toLowerCase());
+  if (!factory) {
+    const names = BUILT_IN_SCHEMES.map(({ about }) => about.name).join(", ");
+    throw new InputError(`There is no scheme "${name}". Use one of ${names}, a module's path, or exec:COMMAND.`);
+  }
+  const options = settings.map((setting): [string, number] => {
+    const [option, value = ""] = setting.split("=").map((part) => part.trim());
+    return [option, value === "" ? Number.NaN : Number(value)];
+  });
+  return factory(Object.fromEntries(options));
+}

@@ -1,0 +1,103 @@
+/** The usual code spaces. A scheme with another distance or shape of code overrides `distances` or `draw`. */
+import { type Codes, createCodes } from "../core/codes.ts";
+import { columnMoments, cosine } from "../core/matrix.ts";
+import type { RandomStream } from "../random/stream.ts";
+import type { CodeSpace } from "./contract.ts";
+
+export function popcount(word: number): number {
+  const pairs = word - ((word >>> 1) & 0x55555555);
+  const nibbles = (pairs & 0x33333333) + ((pairs >>> 2) & 0x33333333);
+  return Math.imul((nibbles + (nibbles >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
+}
+
+function differingBits(length: number, references: Codes, attempts: Codes, pairing?: Int32Array): Float64Array {
+  const [a, b] = [references.data, attempts.data];
+  const last = (length - 1) >> 5;
+  const lastMask = -1 >>> (31 - ((length - 1) & 31));
+  const distances = new Float64Array(attempts.count);
+  for (let i = 0; i < attempts.count; i++) {
+    const from = (pairing ? pairing[i] : 0) * references.stride;
+    const to = i * attempts.stride;
+    let differing = popcount((a[from + last] ^ b[to + last]) & lastMask);
+    for (let word = 0; word < last; word++) differing += popcount(a[from + word] ^ b[to + word]);
+    distances[i] = differing / length;
+  }
+  return distances;
+}
+
+/** Bits, compared by the share that differ. */
+export function bitSpace(length: number): CodeSpace {
+  return {
+    kind: "bits",
+    length,
+    alphabet: 2,
+    hamming: true,
+    distances: (references, attempts, pairing) => differingBits(length, references, attempts, pairing),
+    draw(count: number, random: RandomStream): Codes {
+      const codes = createCodes("bits", count, length);
+      random.fill(codes.data);
+      return codes;
+    },
+  };
+}
+
+/** Makes `distances` for symbols or reals from the distance of two codes. */
+export function pairwise(
+  length: number,
+  distance: (a: Codes["data"], b: Codes["data"]) => number,
+): CodeSpace["distances"] {
+  const codeAt = ({ data, stride }: Codes, i: number): Codes["data"] => data.subarray(i * stride, i * stride + length);
+  return (references, attempts, pairing) => {
+    const distances = new Float64Array(attempts.count);
+    for (let i = 0; i < attempts.count; i++) {
+      distances[i] = distance(codeAt(references, pairing ? pairing[i] : 0), codeAt(attempts, i));
+    }
+    return distances;
+  };
+}
+
+/** Whole numbers below `alphabet`, compared by the share that differ. */
+export function symbolSpace(length: number, alphabet: number): CodeSpace {
+  return {
+    kind: "symbols",
+    length,
+    alphabet,
+    hamming: true,
+    distances: pairwise(length, (a, b) => {
+      let differing = 0;
+      for (let j = 0; j < length; j++) differing += +(a[j] !== b[j]);
+      return differing / length;
+    }),
+    draw(count: number, random: RandomStream): Codes {
+      const codes = createCodes("symbols", count, length);
+      for (let i = 0; i < codes.data.length; i++) codes.data[i] = random.integer(alphabet);
+      return codes;
+    },
+  };
+}
+
+/** Real numbers, compared by 1 - cosine. Brute force draws each with the mean and spread of other people's. */
+export function realSpace(length: number): CodeSpace {
+  return {
+    kind: "reals",
+    length,
+    alphabet: Number.POSITIVE_INFINITY,
+    hamming: false,
+    distances: pairwise(length, (a, b) => 1 - cosine(a, b)),
+    draw(count: number, random: RandomStream, others: Codes): Codes {
+      const { mean, spread } = columnMoments({
+        rows: others.count,
+        columns: others.stride,
+        data: others.data as Float32Array,
+      });
+      const data = random.normal(count * length);
+      for (let i = 0; i < data.length; i++) data[i] = mean[i % length] + spread[i % length] * data[i];
+      return { kind: "reals", count, length, stride: length, data };
+    },
+  };
+}
+
+/** What a stored code takes: whole bits a symbol, and 32 a real. */
+export function sizeInBits({ kind, length, alphabet }: CodeSpace): number {
+  return length * (kind === "reals" ? 32 : Math.max(1, 32 - Math.clz32(alphabet - 1)));
+}

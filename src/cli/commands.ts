@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { registerReport } from "./report.ts";
 
 /** Each file declares its flags and loads its work with `import()`, so that --help stays quick. */
-export const COMMANDS: ((program: Command) => void)[] = [];
+export const COMMANDS: ((program: Command) => void)[] = [registerReport];

@@ -113,8 +113,10 @@ function publish(staging: string, folder: string, files: Files): { folder: strin
   const earlier = ourFiles(folder);
   const sameResults = holdsResults(folder, files.get(RESULTS_FILE));
   const isCurrent = (name: string): boolean => {
+    if (name === RESULTS_FILE) return true;
     const content = files.get(name);
-    if (content === undefined || name === RESULTS_FILE) return true;
+    // Files not asked for this time, such as PDFs, stay if the report shows that they came from the same results.
+    if (content === undefined) return name !== REPORT_FILE && isCurrent(REPORT_FILE);
     return earlier.includes(name) && readFileSync(join(folder, name)).equals(Buffer.from(content));
   };
   // Drawing the same results again displaces only what has changed, such as a table edited by hand.

@@ -1,12 +1,17 @@
 import { join } from "node:path";
+import { InputError } from "../core/errors.ts";
 import type { Results } from "../evaluation/results.ts";
 import { resultsJson } from "../report/formats/json.ts";
-import { terminalReport } from "../report/terminal.ts";
+import { CONVERTERS, type FigureFormat } from "./figure-formats.ts";
 import { type Files, placeFiles, REPORT_FILE, RESULTS_FILE } from "./output-folder.ts";
 
+export type { FigureFormat } from "./figure-formats.ts";
 export { checkOutputFolder } from "./output-folder.ts";
 
-export type FigureFormat = "svg" | "pdf" | "png";
+export interface OutputOptions {
+  /** Formats beside SVG, which is always written. */
+  figures?: FigureFormat[];
+}
 
 export interface WrittenOutputs {
   /** The folder asked for, or a new one inside it when a file of the user's was in the way. */
@@ -20,13 +25,23 @@ export interface WrittenOutputs {
 export async function writeOutputs(
   results: Results,
   folder: string,
-  _options: { figures?: FigureFormat[] } = {},
+  options: OutputOptions = {},
 ): Promise<WrittenOutputs> {
-  const text = terminalReport(results).replaceAll("&", "&amp;").replaceAll("<", "&lt;");
-  const files: Files = new Map([
-    [REPORT_FILE, `<!doctype html><meta charset="utf-8"><pre>${text}</pre>`],
-    [RESULTS_FILE, resultsJson(results)],
+  const formats = new Set<FigureFormat>(["svg", ...(options.figures ?? [])]);
+  const unknown = [...formats].find((format) => !Object.hasOwn(CONVERTERS, format));
+  if (unknown !== undefined) throw new InputError(`There is no figure format "${unknown}". Choose pdf or png.`);
+
+  const [{ figureFiles, tableFiles }, { reportHtml }] = await Promise.all([
+    import("../report/files.ts"),
+    import("../report/page/document.ts"),
   ]);
+  const files: Files = new Map(tableFiles(results));
+  const drawings = figureFiles(results);
+  for (const format of formats) {
+    const convert = await CONVERTERS[format]();
+    for (const [path, drawing] of drawings) files.set(`${path}.${format}`, await convert(drawing));
+  }
+  files.set(REPORT_FILE, reportHtml(results)).set(RESULTS_FILE, resultsJson(results));
   const placed = await placeFiles(files, folder);
   return { ...placed, report: join(placed.folder, REPORT_FILE) };
 }

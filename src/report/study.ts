@@ -34,10 +34,15 @@ export function datasetLabel(study: Results, name: string): string {
   return synthetic ? `${name} (synthetic data)` : name;
 }
 
-export function sizeLabel({ bits, template }: Result): string {
-  const length = `${bits} ${template.kind}`;
-  return template.kind === "bits" ? length : `${length} (${formatCount(Math.round(template.sizeInBits))} bits)`;
+export const lengthLabel = ({ bits, template }: Result): string => `${bits} ${template.kind}`;
+
+export function sizeLabel(result: Result): string {
+  const { kind, sizeInBits } = result.template;
+  return lengthLabel(result) + (kind === "bits" ? "" : ` (${formatCount(Math.round(sizeInBits))} bits)`);
 }
+
+export const sweepLabel = (study: Results, { scheme, dataset }: Result): string =>
+  `${scheme} on ${datasetLabel(study, dataset)}`;
 
 export const resultLabel = (study: Results, result: Result): string =>
   `${result.scheme}, ${sizeLabel(result)}, on ${datasetLabel(study, result.dataset)}`;

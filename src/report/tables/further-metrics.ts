@@ -9,12 +9,11 @@ import {
   metricLabel,
   sizeLabel,
 } from "../study.ts";
-import { formatNumber } from "../text.ts";
-import { settingNotes, zeroNotes } from "./notes.ts";
-import { BLANK, type Cell, numberCell, type Row, rowIfAny, type Table, valueCell } from "./table.ts";
+import { formatCount, formatNumber } from "../text.ts";
+import { CONTROL_NOTE, STRICT_NOTE, settingNotes, zeroNotes } from "./notes.ts";
+import { BLANK, type Cell, numberCell, type Row, rowIfAny, strictCell, type Table, valueCell } from "./table.ts";
 
 const ARROW_NOTE = "x → y: x at the operating threshold, y at the laxest threshold that is also free of errors.";
-const CONTROL_NOTE = "Control: the same attack from a stranger's code and key. Only the lead over it is a leak.";
 const FLOOR_NOTE = "Noise floor: what the estimator gives when there is nothing to find.";
 
 function valueAndGap(estimate: Estimate | undefined): Cell {
@@ -24,21 +23,24 @@ function valueAndGap(estimate: Estimate | undefined): Cell {
     : cell;
 }
 
-const strictCell = (estimate: Estimate | undefined): Cell =>
-  estimate ? numberCell(estimate.atStolenKeyEer, estimate.atStolenKeyEerInterval) : BLANK;
-
-function rowsOf(definition: MetricDefinition, results: Result[]): Row[] {
+function rowsOf(definition: MetricDefinition, results: Result[], subjects: number): Row[] {
   const metrics = results.map((result) => result.metrics[definition.id]);
   const controls = metrics.map((metric) => metric?.control);
   const floors = metrics.map((metric) => numberCell(metric?.floor));
   // A lax threshold lets an attack and its control in alike, so these are shown at the strict one too.
   const strict = controls.some(Boolean) ? metrics.map(strictCell) : [];
+  const victims = metrics.map((metric) =>
+    metric?.subjects !== undefined && (metric.control || metric.subjects < subjects)
+      ? { text: formatCount(metric.subjects) }
+      : BLANK,
+  );
   return [
     ...rowIfAny("main", metricLabel(definition), metrics.map(valueAndGap)),
     ...rowIfAny("detail", "control", controls.map(valueAndGap)),
     ...rowIfAny("detail", "at the stolen-key EER", strict),
     ...rowIfAny("detail", "control at the stolen-key EER", controls.map(strictCell)),
     ...rowIfAny("detail", "noise floor", floors),
+    ...rowIfAny("detail", "victims", victims),
   ];
 }
 
@@ -47,7 +49,8 @@ export function furtherMetricTables(study: Results, results: Result[]): Table[] 
   const needsCompany = ({ id }: MetricDefinition): boolean =>
     (id === "A4" && study.definitions.some(isGuess)) || results.some(({ metrics }) => metrics[id]?.floor !== undefined);
   const shown = inReadingOrder(study.definitions).filter((each) => !isOfTheNine(each) || needsCompany(each));
-  const rows = shown.flatMap((definition) => rowsOf(definition, results));
+  const subjects = Math.max(...Object.values(results[0].metrics).map((metric) => metric.subjects ?? 0));
+  const rows = shown.flatMap((definition) => rowsOf(definition, results, subjects));
   if (rows.length === 0) return [];
 
   const { dataset, scheme } = results[0];
@@ -61,6 +64,7 @@ export function furtherMetricTables(study: Results, results: Result[]): Table[] 
     notes: [
       ...(rows.some(({ cells }) => cells.some(({ text }) => text.includes("→"))) ? [ARROW_NOTE] : []),
       ...(hasRow("control") ? [CONTROL_NOTE] : []),
+      ...(hasRow("at the stolen-key EER") ? [STRICT_NOTE] : []),
       ...(hasRow("noise floor") ? [FLOOR_NOTE] : []),
       ...zeroNotes(results, shown),
       ...settingNotes(results),

@@ -7,6 +7,15 @@ export const GAP_NOTE =
   "Worst in gap: genuine and impostor distances do not overlap, so every threshold between them is free of errors. " +
   "The main figure is at the strictest of them; the laxest is shown where it differs.";
 
+export const STRICT_NOTE =
+  "At the stolen-key EER: at the threshold where as many genuine attempts fail as impostors with the victim's key pass.";
+
+export const CONTROL_NOTE = "Control: the same attack from a stranger's code and key. Only the lead over it is a leak.";
+
+export const INTERVAL_NOTE =
+  "Brackets are 95% intervals from resampling subjects. For an attack they cover the true rate at that threshold, " +
+  "not the movement of the threshold itself.";
+
 export function describeTrials({ attempts, subjects }: Estimate): string {
   const onSubjects = subjects === undefined ? "" : ` on ${counted(subjects, "subject")}`;
   return `${counted(attempts ?? 0, "attempt")}${onSubjects}`;

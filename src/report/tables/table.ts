@@ -8,6 +8,10 @@ export interface Cell {
   /** Small print, for the formats that have room for it. */
   interval?: string;
   footnotes?: string[];
+  /** Words rather than numbers: it may wrap. */
+  isProse?: boolean;
+  /** A rate that the page also draws as a bar. */
+  share?: number;
 }
 
 export interface Row {
@@ -15,6 +19,9 @@ export interface Row {
   kind: "heading" | "main" | "detail";
   label: string;
   cells: Cell[];
+  /** For the page. */
+  explanation?: string;
+  isChosen?: boolean;
 }
 
 export interface Table {
@@ -35,10 +42,15 @@ export function numberCell(value: number | undefined, interval?: [number, number
   return value === undefined ? BLANK : { text: formatNumber(value), interval: interval && formatInterval(interval) };
 }
 
+export function rateCell(rate: number | undefined): Cell {
+  return rate === undefined ? BLANK : { ...numberCell(rate), share: rate };
+}
+
 export function valueCell(estimate: Estimate | undefined): Cell {
   if (!estimate) return BLANK;
   const { value, interval, reason, attacker } = estimate;
-  const footnotes = [reason, attacker && `Strongest attacker: ${attacker}`].flatMap((note) =>
+  const why = value === null ? `Does not apply: ${reason ?? "no reason was recorded"}` : reason;
+  const footnotes = [why, attacker && `Strongest attacker: ${attacker}`].flatMap((note) =>
     note ? sentence(note) : [],
   );
   return { ...(value === null ? { text: "n/a" } : numberCell(value, interval)), footnotes };
@@ -46,6 +58,18 @@ export function valueCell(estimate: Estimate | undefined): Cell {
 
 export const gapCell = (estimate: Estimate | undefined): Cell =>
   estimate && differsInGap(estimate) ? numberCell(estimate.worstInGap, estimate.worstInGapInterval) : BLANK;
+
+export const strictCell = (estimate: Estimate | undefined): Cell =>
+  estimate ? numberCell(estimate.atStolenKeyEer, estimate.atStolenKeyEerInterval) : BLANK;
+
+export const hasIntervals = ({ rows }: Table): boolean => rows.some(({ cells }) => cells.some((cell) => cell.interval));
+
+export function withoutBlankColumns(table: Table): Table {
+  const isUsed = (_: unknown, column: number): boolean => table.rows.some(({ cells }) => cells[column]?.text);
+  const [corner, ...columns] = table.columns;
+  const rows = table.rows.map((row) => ({ ...row, cells: row.cells.filter(isUsed) }));
+  return { ...table, columns: [corner, ...columns.filter(isUsed)], rows };
+}
 
 /** No row at all when it has nothing to say. */
 export const rowIfAny = (kind: Row["kind"], label: string, cells: Cell[]): Row[] =>

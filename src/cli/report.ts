@@ -1,0 +1,30 @@
+import { basename, dirname } from "node:path";
+import type { Command } from "commander";
+import type { OutputOptions } from "../node/write-outputs.ts";
+import { describeWritten, figuresOption } from "./output-options.ts";
+
+async function report(path: string, options: OutputOptions & { out?: string }): Promise<void> {
+  const [{ loadResults, resultsPath }, { RESULTS_FILE }, { checkOutputFolder, writeOutputs }, { terminalReport }] =
+    await Promise.all([
+      import("../node/load-results.ts"),
+      import("../node/output-folder.ts"),
+      import("../node/write-outputs.ts"),
+      import("../report/terminal.ts"),
+    ]);
+  const file = resultsPath(path);
+  const results = await loadResults(file);
+  const folder = options.out ?? (basename(file) === RESULTS_FILE ? dirname(file) : "btpeval-results");
+  checkOutputFolder(folder, JSON.stringify(results));
+  process.stdout.write(terminalReport(results, { width: process.stdout.columns }));
+  console.error(describeWritten(await writeOutputs(results, folder, options), folder));
+}
+
+export function registerReport(program: Command): void {
+  program
+    .command("report")
+    .description("draw the report, tables and figures again from saved results, with no computing")
+    .argument("<results>", "a results.json, or the folder that holds it")
+    .option("--out <folder>", "where to write (default: beside a results.json, else ./btpeval-results)")
+    .addOption(figuresOption())
+    .action(report);
+}

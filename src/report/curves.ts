@@ -1,0 +1,66 @@
+/** Reads rates at any threshold from the cumulative counts that results carry. */
+import type { Curves, DatasetRecord, Estimate, Result, Results } from "../evaluation/results.ts";
+
+export interface Curve {
+  thresholds: number[];
+  attempts: number;
+  counts: number[];
+}
+
+/** A way of matching: its genuine attempts and the impostors that they are told from. */
+export interface Case {
+  id: keyof Result["accuracy"];
+  genuine: Curve;
+  impostor: Curve;
+}
+
+export const CASE_TITLES: Record<Case["id"], string> = {
+  unprotected: "Unprotected",
+  normal: "Own keys",
+  stolenKey: "Stolen key",
+};
+
+export function curveOf({ thresholds, accepted }: Curves, name: string | undefined): Curve | undefined {
+  if (name === undefined || !Object.hasOwn(accepted, name) || accepted[name].attempts === 0) return undefined;
+  return { thresholds, ...accepted[name] };
+}
+
+export const attackCurve = (result: Result, estimate: Estimate | undefined): Curve | undefined =>
+  estimate?.value === null ? undefined : curveOf(result.curves, estimate?.curve);
+
+export const stolenKeyCurve = (result: Result): Curve | undefined =>
+  curveOf(result.curves, result.metrics.A6?.curve ?? "A6");
+
+/** The last position at or below `threshold`; -1 when there is none. */
+export const indexAt = (thresholds: number[], threshold: number): number =>
+  thresholds.findLastIndex((each) => each <= threshold);
+
+export const countAt = (curve: Curve, threshold: number): number =>
+  curve.counts[indexAt(curve.thresholds, threshold)] ?? 0;
+
+export const acceptedAt = (curve: Curve, threshold: number): number => countAt(curve, threshold) / curve.attempts;
+
+export const rejectedAt = (curve: Curve, threshold: number): number =>
+  (curve.attempts - countAt(curve, threshold)) / curve.attempts;
+
+/** The thresholds between which any of the curves rises. */
+export function spanOf(curves: Curve[]): [low: number, high: number] {
+  const lows = curves.map(({ thresholds, counts }) => thresholds[counts.findIndex((count) => count > 0)] ?? Infinity);
+  const highs = curves.map(({ thresholds, counts }) => thresholds[counts.indexOf(counts[counts.length - 1])]);
+  const high = Math.max(...highs);
+  return [Math.min(high, ...lows), high];
+}
+
+export const datasetOf = (study: Results, result: Result): DatasetRecord | undefined =>
+  study.datasets.find(({ name }) => name === result.dataset);
+
+export function casesOf(study: Results, result: Result): Case[] {
+  const unprotected = datasetOf(study, result)?.unprotected;
+  const genuine = curveOf(result.curves, "genuine");
+  const pairs: [Case["id"], Curve | undefined, Curve | undefined][] = [
+    ["unprotected", unprotected && curveOf(unprotected, "genuine"), unprotected && curveOf(unprotected, "impostor")],
+    ["normal", genuine, curveOf(result.curves, "impostor")],
+    ["stolenKey", genuine, stolenKeyCurve(result)],
+  ];
+  return pairs.flatMap(([id, genuine, impostor]) => (genuine && impostor ? { id, genuine, impostor } : []));
+}

@@ -1,0 +1,70 @@
+import normalQuantile from "@stdlib/stats-base-dists-normal-quantile";
+import { scaleLinear } from "d3-scale";
+import type { Axis, Point, Range } from "./chart.ts";
+
+export type Scale = (value: number) => number;
+
+const TICK_COUNT = 5;
+/** Keeps markers and lines at the ends of a domain clear of the frame. */
+const INSET = 8;
+
+const TRANSFORMS: Record<NonNullable<Axis["scale"]>, Scale> = {
+  log: Math.log,
+  deviate: (rate: number): number => normalQuantile(rate, 0, 1),
+};
+
+/** Values beyond the domain land on its ends. */
+export function scaleOf({ domain, scale }: Axis, from: number, to: number): Scale {
+  const transform = scale ? TRANSFORMS[scale] : (value: number): number => value;
+  const inset = Math.sign(to - from) * INSET;
+  const linear = scaleLinear(domain.map(transform), [from + inset, to - inset]).clamp(true);
+  return (value: number): number => Math.round(10 * linear(transform(value))) / 10;
+}
+
+export function ticksOf({ domain, ticks }: Axis): [value: number, label: string][] {
+  if (ticks) return ticks;
+  const scale = scaleLinear(domain, [0, 1]);
+  const format = scale.tickFormat(TICK_COUNT);
+  return scale.ticks(TICK_COUNT).map((value) => [value, format(value)]);
+}
+
+/** A linear axis that covers the values and ends on round numbers. */
+export function axisOver(label: string, values: number[]): Axis {
+  const low = values.reduce((a, b) => Math.min(a, b), Infinity);
+  const high = values.reduce((a, b) => Math.max(a, b), -Infinity);
+  const domain = low < high ? [low, high] : values.length > 0 ? [low, low + 1] : [0, 1];
+  return {
+    label,
+    domain: scaleLinear(domain, [0, 1])
+      .nice(2 * TICK_COUNT)
+      .domain() as Range,
+  };
+}
+
+export const rateAxis = (label: string): Axis => ({ label, domain: [0, 1] });
+
+export const heightsOf = (points: Point[]): number[] => points.flatMap(({ y, yInterval }) => [y, ...(yInterval ?? [])]);
+
+/** An axis with a tick at each value, logarithmic when they span more than a factor of 15. */
+export function countAxis(label: string, values: number[]): Axis {
+  const sorted = [...new Set(values)].sort((a, b) => a - b);
+  const domain: Range = [sorted[0], sorted[sorted.length - 1]];
+  const scale = domain[0] > 0 && domain[1] > 15 * domain[0] ? "log" : undefined;
+  return { label, domain, scale, ticks: sorted.map((value) => [value, String(value)]) };
+}
+
+/** An axis for error rates as small as one in `attempts`, with ticks in per cent. */
+export function errorAxis(label: string, scale: "log" | "deviate", attempts: number): Axis {
+  const decades = Math.max(2, Math.ceil(Math.log10(attempts)));
+  const small = Array.from({ length: decades - 1 }, (_, index) => Number(`1e${index - decades}`));
+  const rates = [...small, ...(scale === "log" ? [0.1, 1] : [0.05, 0.2, 0.5, 0.8, 0.95])];
+  // Rates beyond the domain, 0 among them, are drawn on its ends.
+  const edgeSign = (index: number): string =>
+    index === 0 ? "≤" : index === rates.length - 1 && rates[index] < 1 ? "≥" : "";
+  return {
+    label: `${label} (%)`,
+    scale,
+    domain: [rates[0], rates[rates.length - 1]],
+    ticks: rates.map((rate, index) => [rate, edgeSign(index) + Number((100 * rate).toPrecision(2))]),
+  };
+}

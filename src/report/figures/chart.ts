@@ -1,0 +1,67 @@
+/** What a figure shows, apart from how it is drawn. */
+
+export type Range = [low: number, high: number];
+
+export interface Axis {
+  label: string;
+  domain: Range;
+  /** "deviate" is the normal-deviate scale of DET plots. Linear by default. */
+  scale?: "log" | "deviate";
+  ticks?: [value: number, label: string][];
+}
+
+export interface Point {
+  x: number;
+  y: number;
+  xInterval?: Range;
+  yInterval?: Range;
+  /** Written beside the point where there is room. */
+  label?: string;
+}
+
+export type Marker = "circle" | "square" | "triangle" | "diamond" | "cross" | "star" | "wye" | "ring";
+
+export interface Style {
+  colour: string;
+  dash?: string;
+  marker?: Marker;
+  hollow?: boolean;
+  /** Belongs to the trace before it, and stays under it in the legend. */
+  isCompanion?: boolean;
+}
+
+export interface Trace extends Style {
+  /** A trace without one stays out of the legend. */
+  label?: string;
+  points: Point[];
+  /** Steps hold each value until the next x; an area is steps filled down to the axis. */
+  join: "line" | "steps" | "area" | "none";
+  onRightAxis?: boolean;
+  /** Pixels to the right, so that the bars of several traces do not hide each other. */
+  shift?: number;
+}
+
+/** A vertical line, or a band when `to` is given. */
+export interface Guide extends Style {
+  label?: string;
+  x: number;
+  to?: number;
+}
+
+export interface Chart {
+  x: Axis;
+  y: Axis;
+  rightY?: Axis;
+  traces: Trace[];
+  guides?: Guide[];
+  plotHeight?: number;
+}
+
+export interface Figure {
+  /** Its file name, without the extension. */
+  name: string;
+  title: string;
+  /** How to read it, in a sentence or two. */
+  caption: string;
+  chart: Chart;
+}

@@ -1,0 +1,94 @@
+/** Several schemes on one data set. */
+import type { Result, Results } from "../../evaluation/results.ts";
+import { type TradeOff, tradeOffs } from "../pareto.ts";
+import { distinct, inReadingOrder, metricLabel } from "../study.ts";
+import { shortened } from "../text.ts";
+import { axisOver } from "./axes.ts";
+import type { Figure, Point, Trace } from "./chart.ts";
+import { BLUE, GREY, INK, pointStyle } from "./styles.ts";
+
+const pointOf = ({ error, attack }: TradeOff): Point => ({ x: error, y: attack });
+
+export function paretoFigures(ofDataset: Result[]): Figure[] {
+  const all = tradeOffs(ofDataset);
+  const schemes = distinct(all.map(({ result }) => result.scheme));
+  if (schemes.length < 2) return [];
+  const front = all.filter(({ onFront }) => onFront).sort((a, b) => a.error - b.error);
+  const traces = schemes.map(
+    (scheme, index): Trace => ({
+      ...pointStyle(index),
+      label: scheme,
+      points: all
+        .filter(({ result }) => result.scheme === scheme)
+        .map((each) => ({ ...pointOf(each), label: String(each.result.bits) })),
+      join: "none",
+    }),
+  );
+  const around = (values: number[]): number[] => values.flatMap((v) => [Math.max(0, v - 0.02), Math.min(1, v + 0.02)]);
+  return [
+    {
+      name: "pareto",
+      title: "Accuracy with a stolen key against the strongest attack",
+      caption:
+        "Lower left is better; nothing beats a ringed point on both counts. Numbers are code lengths. " +
+        "Attacks are counted at each point's stolen-key EER threshold.",
+      chart: {
+        x: axisOver("Stolen-key EER", around(all.map(({ error }) => error))),
+        y: axisOver("Success of the strongest attack", around(all.map(({ attack }) => attack))),
+        traces: [
+          {
+            label: "Pareto front",
+            points: front.map(pointOf),
+            join: "steps",
+            colour: INK,
+            dash: "2 3",
+            marker: "ring",
+          },
+          ...traces,
+        ],
+      },
+    },
+  ];
+}
+
+/** Rates only: scores have scales of their own, and stay in the table. */
+export function differenceFigures(study: Results, { differences, scheme }: Result): Figure[] {
+  if (!differences) return [];
+  const rows = inReadingOrder(study.definitions).flatMap((definition) => {
+    const { value, interval } = differences.metrics[definition.id] ?? {};
+    const shown = definition.kind !== "score" && typeof value === "number";
+    return shown ? { label: shortened(metricLabel(definition), 32), value, interval } : [];
+  });
+  if (rows.length === 0) return [];
+  const points = rows.map(({ value, interval }, index): Point => ({ x: value, y: -index, xInterval: interval }));
+  const isClear = ({ xInterval }: Point): boolean => xInterval !== undefined && xInterval[0] * xInterval[1] > 0;
+  const traces: Trace[] = [
+    { label: "Interval excludes 0", points: points.filter(isClear), join: "none", colour: BLUE, marker: "circle" },
+    {
+      label: "No clear difference",
+      points: points.filter((point) => !isClear(point)),
+      join: "none",
+      colour: GREY,
+      marker: "circle",
+      hollow: true,
+    },
+  ];
+  const baseline = `${shortened(differences.scheme, 20)} (${differences.bits})`;
+  return [
+    {
+      name: "differences",
+      title: `${scheme} minus ${differences.scheme}`,
+      caption: "Differences between rates, with 95% intervals paired by subject.",
+      chart: {
+        x: axisOver(`Difference from ${baseline}`, [
+          0,
+          ...rows.flatMap(({ value, interval }) => [value, ...(interval ?? [])]),
+        ]),
+        y: { label: "", domain: [0.7 - rows.length, 0.3], ticks: rows.map(({ label }, index) => [-index, label]) },
+        traces,
+        guides: [{ x: 0, colour: INK }],
+        plotHeight: 16 * rows.length + 12,
+      },
+    },
+  ];
+}

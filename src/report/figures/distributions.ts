@@ -1,0 +1,81 @@
+/** Histograms of distances, taken from their cumulative counts. */
+import type { DatasetRecord, Result } from "../../evaluation/results.ts";
+import { type Curve, countAt, curveOf, indexAt, spanOf, stolenKeyCurve } from "../curves.ts";
+import { thresholdGuides } from "./attacks.ts";
+import { axisOver, heightsOf } from "./axes.ts";
+import type { Chart, Figure, Guide, Point, Style, Trace } from "./chart.ts";
+import { BLUE, GREEN, VERMILION } from "./styles.ts";
+
+const MOST_BINS = 72;
+const BINS_FOR_REALS = 40;
+
+type Scores = [label: string, curve: Curve | undefined, style: Style];
+
+/** Thresholds of real distances are a selection, so the count between two of them is interpolated. */
+function countBelow(curve: Curve, edge: number): number {
+  const { thresholds, counts } = curve;
+  const at = indexAt(thresholds, edge);
+  if (at < 0 || at === counts.length - 1) return countAt(curve, edge);
+  const part = (edge - thresholds[at]) / (thresholds[at + 1] - thresholds[at]);
+  return counts[at] + part * (counts[at + 1] - counts[at]);
+}
+
+/** With `unit`, distances are its multiples and each bin holds equally many of them, or the bars would alternate. */
+export function histogram(curve: Curve, [low, high]: [number, number], unit?: number): Point[] {
+  const width = unit ? unit * Math.ceil(((high - low) / unit + 1) / MOST_BINS) : (high - low || 1) / BINS_FOR_REALS;
+  const start = low - (unit ?? width) / 2;
+  const edges = Array.from({ length: Math.ceil((high - start) / width) + 1 }, (_, index) => start + index * width);
+  const below = edges.map((edge) => (unit ? countAt(curve, edge) : countBelow(curve, edge)));
+  const bars = edges.map((x, index) => ({
+    x,
+    y: ((below[index + 1] ?? below[index]) - below[index]) / curve.attempts,
+  }));
+  const used = bars.slice(
+    bars.findIndex(({ y }) => y > 0),
+    bars.findLastIndex(({ y }) => y > 0) + 2,
+  );
+  return used.length > 0 ? [{ x: used[0].x, y: 0 }, ...used] : [];
+}
+
+function histograms(label: string, scores: Scores[], unit?: number, guides: Guide[] = []): Chart {
+  const span = spanOf(scores.flatMap(([, curve]) => curve ?? []));
+  const traces = scores.flatMap(([label, curve, style]): Trace[] =>
+    curve ? [{ ...style, label, points: histogram(curve, span, unit), join: "area" }] : [],
+  );
+  const points = traces.flatMap((trace) => trace.points);
+  const distances = [...points, ...guides].map(({ x }) => (span[0] >= 0 ? Math.max(0, x) : x));
+  return { x: axisOver(label, distances), y: axisOver("Share of scores", heightsOf(points)), traces, guides };
+}
+
+function unitOf({ bits, template, curves }: Result): number | undefined {
+  const whole = curves.thresholds.filter((each) => Math.abs(each * bits - Math.round(each * bits)) < 0.01);
+  // Operating thresholds may lie between whole distances.
+  return template.kind !== "reals" && whole.length >= curves.thresholds.length - 3 ? 1 / bits : undefined;
+}
+
+export function distributionFigure(result: Result, threshold: number): Figure {
+  const scores: Scores[] = [
+    ["Genuine", curveOf(result.curves, "genuine"), { colour: BLUE }],
+    ["Impostor, own key", curveOf(result.curves, "impostor"), { colour: GREEN, dash: "2 1.5" }],
+    ["Impostor, stolen key", stolenKeyCurve(result), { colour: VERMILION, dash: "5 2" }],
+  ];
+  return {
+    name: "distances",
+    title: "Distances between codes",
+    caption: "Impostors with the stolen key show how much of the separation is due to the biometric itself.",
+    chart: histograms("Distance", scores, unitOf(result), thresholdGuides(result, threshold)),
+  };
+}
+
+export function unprotectedFigure({ unprotected }: DatasetRecord): Figure {
+  const scores: Scores[] = [
+    ["Genuine", curveOf(unprotected, "genuine"), { colour: BLUE }],
+    ["Impostor", curveOf(unprotected, "impostor"), { colour: GREEN, dash: "2 1.5" }],
+  ];
+  return {
+    name: "unprotected-distances",
+    title: "Distances without protection",
+    caption: "The same pairs, compared by their features.",
+    chart: histograms("Distance between features", scores),
+  };
+}

@@ -1,0 +1,60 @@
+import { type Content, markup } from "../markup.ts";
+import { shortened } from "../text.ts";
+import type { Chart, Guide, Trace } from "./chart.ts";
+import { band, fill, marker, type Pixel, stroke, text, textWidth } from "./marks.ts";
+
+const SIZE = 11;
+const ROW = 15;
+const SWATCH = 22;
+const GAP = 5;
+const GUTTER = 10;
+const LONGEST_LABEL = 64;
+
+interface Item {
+  entry: Trace | Guide;
+  label: string;
+}
+
+function columnsOf(items: Item[], rows: number): Item[][] {
+  const columns: Item[][] = [];
+  items.forEach((item, index) => {
+    const column = columns[columns.length - 1];
+    const needed = items[index + 1]?.entry.isCompanion ? 2 : 1;
+    if (column && (item.entry.isCompanion || column.length + needed <= rows)) column.push(item);
+    else columns.push([item]);
+  });
+  return columns;
+}
+
+function swatch(entry: Trace | Guide, [x, y]: Pixel): Content {
+  const box = `M${x},${y - 5}h${SWATCH}v10h${-SWATCH}Z`;
+  if ("x" in entry) return entry.to === undefined ? stroke(`M${x + SWATCH / 2},${y - 6}v12`, entry, 1.1) : band(box);
+  if (entry.join === "area") return [fill(box, entry.colour), stroke(box, entry, 1.2)];
+  return [entry.join !== "none" && stroke(`M${x},${y}h${SWATCH}`, entry), marker([x + SWATCH / 2, y], entry)];
+}
+
+/** As many columns as fit into `width`, each read downwards, centred. */
+export function drawLegend(chart: Chart, top: number, width: number): { content: Content; height: number } {
+  const entries = [...chart.traces, ...(chart.guides ?? [])].flatMap((entry) =>
+    entry.label ? { entry, label: shortened(entry.label, LONGEST_LABEL) } : [],
+  );
+  const widthOf = (column: Item[]): number =>
+    Math.ceil(SWATCH + GAP + Math.max(...column.map(({ label }) => textWidth(label, SIZE))) + GUTTER);
+  const total = (columns: Item[][]): number => columns.reduce((sum, each) => sum + widthOf(each), -GUTTER);
+
+  let rows = 1;
+  while (rows < entries.length && total(columnsOf(entries, rows)) > width - GUTTER) rows++;
+  const columns = columnsOf(entries, rows);
+  const margin = Math.max(GAP, Math.round((width - total(columns)) / 2));
+  const content = columns.map((column, at) => {
+    const left = margin + total(columns.slice(0, at)) + GUTTER;
+    return column.map(({ entry, label }, row) => {
+      const middle = top + (row + 0.5) * ROW;
+      return [
+        swatch(entry, [left, middle]),
+        text(label, [left + SWATCH + GAP, middle + 4], markup`font-size="${SIZE}"`),
+      ];
+    });
+  });
+  return { content, height: Math.max(0, ...columns.map(({ length }) => length)) * ROW };
+}

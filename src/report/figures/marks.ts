@@ -1,0 +1,87 @@
+/** The SVG elements of traces, guides and text, in pixels. */
+import {
+  curveLinear,
+  curveStepAfter,
+  line,
+  type SymbolType,
+  symbol,
+  symbolCircle,
+  symbolCross,
+  symbolDiamond,
+  symbolSquare,
+  symbolStar,
+  symbolTriangle,
+  symbolWye,
+} from "d3-shape";
+import { type Content, type Markup, markup } from "../markup.ts";
+import type { Scale } from "./axes.ts";
+import type { Guide, Marker, Style, Trace } from "./chart.ts";
+
+export const FONT_SIZE = 12;
+const BAND_COLOUR = "#ececec";
+const AREA_OPACITY = 0.22;
+
+export type Pixel = [x: number, y: number];
+
+const SYMBOLS: Record<Marker, [type: SymbolType, area: number]> = {
+  circle: [symbolCircle, 34],
+  square: [symbolSquare, 32],
+  triangle: [symbolTriangle, 32],
+  diamond: [symbolDiamond, 30],
+  cross: [symbolCross, 36],
+  star: [symbolStar, 30],
+  wye: [symbolWye, 36],
+  ring: [symbolCircle, 170],
+};
+
+/** A little wider than Arial, since the reader's machine may substitute another font. */
+export const textWidth = (text: string, size = FONT_SIZE): number =>
+  [...text].reduce((sum, letter) => sum + (/[ ,.:;()'ijlftr]/.test(letter) ? 0.34 : letter > "\u2e7f" ? 1 : 0.62), 0) *
+  size;
+
+export const text = (content: string, [x, y]: Pixel, attributes?: Content): Markup =>
+  markup`<text x="${x.toFixed(1)}" y="${y.toFixed(1)}" ${attributes}>${content}</text>`;
+
+export const stroke = (path: string, { colour, dash }: Style, width = 1.7): Markup =>
+  markup`<path d="${path}" fill="none" stroke="${colour}" stroke-width="${width}"${dash && markup` stroke-dasharray="${dash}"`}/>`;
+
+export const fill = (path: string, colour: string): Markup =>
+  markup`<path d="${path}" fill="${colour}" fill-opacity="${AREA_OPACITY}"/>`;
+
+export const band = (path: string): Markup => markup`<path d="${path}" fill="${BAND_COLOUR}"/>`;
+
+export function marker([x, y]: Pixel, { marker: shape, colour, hollow }: Style): Content {
+  if (!shape) return undefined;
+  const inside = shape === "ring" ? "none" : hollow ? "#fff" : colour;
+  const outline = symbol(...SYMBOLS[shape]).digits(2)() ?? "";
+  return markup`<path transform="translate(${x} ${y})" d="${outline}" fill="${inside}" stroke="${colour}"/>`;
+}
+
+/** Drops the points that leave no trace: most of a curve is flat. */
+function visible(pixels: Pixel[], join: Trace["join"]): Pixel[] {
+  if (join === "line") return pixels;
+  const lastOfColumn = pixels.filter(([x], index) => index === 0 || x !== pixels[index + 1]?.[0]);
+  return lastOfColumn.filter(([, y], index, all) => index === all.length - 1 || y !== all[index - 1]?.[1]);
+}
+
+export function drawTrace(trace: Trace, x: Scale, y: Scale): Content {
+  const { points, join, colour } = trace;
+  if (points.length === 0) return undefined;
+  const pixels = points.map((point): Pixel => [x(point.x) + (trace.shift ?? 0), y(point.y)]);
+  const path = line().curve(join === "line" ? curveLinear : curveStepAfter)(visible(pixels, join)) ?? "";
+  const whiskers = points.flatMap(({ xInterval, yInterval }, index) => [
+    ...(xInterval ? [`M${x(xInterval[0])},${pixels[index][1]}H${x(xInterval[1])}`] : []),
+    ...(yInterval ? [`M${pixels[index][0]},${y(yInterval[0])}V${y(yInterval[1])}`] : []),
+  ]);
+  return [
+    join === "area" && fill(`${path}V${y(0)}H${pixels[0][0]}Z`, colour),
+    whiskers.length > 0 && stroke(whiskers.join(""), { colour }, 0.9),
+    join !== "none" && stroke(path, trace, join === "area" ? 1.2 : undefined),
+    pixels.map((pixel) => marker(pixel, trace)),
+  ];
+}
+
+export function drawGuide(guide: Guide, x: Scale, top: number, bottom: number): Markup {
+  const edge = `M${x(guide.x)},${top}V${bottom}`;
+  return guide.to === undefined ? stroke(edge, guide, 1.1) : band(`${edge}H${x(guide.to)}V${top}Z`);
+}

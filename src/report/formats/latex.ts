@@ -1,0 +1,76 @@
+/** Tables as booktabs floats, to be `\input` into a paper. */
+import { INTERVAL_NOTE } from "../tables/notes.ts";
+import { type Cell, footnotesOf, hasIntervals, type Row, type Table } from "../tables/table.ts";
+import { latexNumbers, latexText } from "./latex-text.ts";
+
+/** A float cannot break across pages, so a longer table continues in another. */
+const MOST_LINES = 40;
+
+const END = " \\\\";
+
+function rowLines(row: Row, table: Table, intervals: boolean, marksOf: (cell: Cell) => string): string[] {
+  const label = latexText(row.label);
+  if (row.kind === "heading")
+    return [`\\addlinespace\\multicolumn{${table.columns.length}}{l}{\\emph{${label}}}${END}`];
+  const textOf = (cell: Cell): string =>
+    (cell.isProse ? latexText : latexNumbers)(cell.text) + (marksOf(cell) && `\\textsuperscript{${marksOf(cell)}}`);
+  const values = [row.kind === "detail" ? `\\quad ${label}` : label, ...row.cells.map(textOf)].join(" & ");
+  if (!intervals || !row.cells.some(({ interval }) => interval)) return [values + END];
+  const small = row.cells.map(({ interval }) => (interval ? `{\\tiny ${latexNumbers(interval)}}` : ""));
+  return [`${values}${END}[-3pt]`, ["", ...small].join(" & ") + END];
+}
+
+/** Breaks before a row that starts something, never between a row and its heading or details. */
+function pagesOf(rows: Row[], linesOf: (row: Row) => string[]): string[][] {
+  const pages: string[][] = [[]];
+  let lastHeading: Row | undefined;
+  rows.forEach((row, index) => {
+    if (row.kind === "heading") lastHeading = row;
+    const mayBreak = row.kind !== "detail" && rows[index - 1]?.kind !== "heading";
+    if (mayBreak && pages[pages.length - 1].length >= MOST_LINES) {
+      pages.push(lastHeading && row !== lastHeading ? linesOf(lastHeading) : []);
+    }
+    pages[pages.length - 1].push(...linesOf(row));
+  });
+  return pages;
+}
+
+export function latexTable(table: Table, intervals: boolean, label: string): string {
+  const { marksOf, list } = footnotesOf(table);
+  const notes = [
+    ...list.map(([mark, text]) => `\\textsuperscript{${mark}}\\,${latexText(text)}`),
+    ...[...table.notes, ...(intervals && hasIntervals(table) ? [INTERVAL_NOTE] : [])].map(latexText),
+  ];
+  const pages = pagesOf(table.rows, (row) => rowLines(row, table, intervals, marksOf));
+  const floats = pages.flatMap((lines, page) => [
+    "\\begin{table*}",
+    "\\centering\\small\\setlength{\\tabcolsep}{4pt}",
+    `\\caption{${latexText(table.title)}${page > 0 ? " (continued)" : ""}.}`,
+    ...(page === 0 ? [`\\label{tab:${label.replace(/[^a-z\d]+/gi, "-")}}`] : []),
+    "\\resizebox{\\ifdim\\width>\\linewidth\\linewidth\\else\\width\\fi}{!}{%",
+    `\\begin{tabular}{${"l".repeat(table.columns.length)}}`,
+    "\\toprule",
+    table.columns.map(latexText).join(" & ") + END,
+    "\\midrule",
+    ...lines,
+    "\\bottomrule",
+    "\\end{tabular}}",
+    ...(page === pages.length - 1 && notes.length > 0
+      ? ["\\par\\smallskip\\parbox{\\linewidth}{\\scriptsize\\raggedright", ...notes, "}"]
+      : []),
+    "\\end{table*}",
+  ]);
+  return `${["% Needs \\usepackage{booktabs,graphicx}", ...floats].join("\n")}\n`;
+}
+
+/** A document that compiles as it is, from any folder. */
+export const latexDocument = (tables: string[]): string =>
+  [
+    "\\documentclass{article}",
+    "\\usepackage{booktabs,graphicx}",
+    "\\addtolength{\\textwidth}{4cm}\\addtolength{\\oddsidemargin}{-2cm}",
+    "\\addtolength{\\textheight}{4cm}\\addtolength{\\topmargin}{-2cm}",
+    "\\begin{document}",
+    ...tables.map((table) => `${table}\\clearpage`),
+    "\\end{document}\n",
+  ].join("\n");

@@ -1,0 +1,22 @@
+/** HTML and SVG from templates in which every interpolated value is text, unless it is markup already. */
+import { plain } from "./text.ts";
+
+export class Markup {
+  constructor(readonly source: string) {}
+}
+
+export type Content = Markup | string | number | false | undefined | Content[];
+
+const ENTITIES: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;" };
+
+function sourceOf(content: Content): string {
+  if (content instanceof Markup) return content.source;
+  if (Array.isArray(content)) return content.map(sourceOf).join("");
+  if (content === false || content === undefined) return "";
+  return plain(String(content)).replace(/[&<>"]/g, (character) => ENTITIES[character]);
+}
+
+/** Attributes must be in double quotes. */
+export function markup(parts: TemplateStringsArray, ...values: Content[]): Markup {
+  return new Markup(parts.map((part, index) => part.replace(/\n\s+/g, "\n") + sourceOf(values[index])).join(""));
+}

@@ -1,0 +1,67 @@
+import type { Results } from "../../evaluation/results.ts";
+import { script, scriptHash, style } from "../generated/page.ts";
+import { Markup, markup } from "../markup.ts";
+import { datasetLabel, describeDataset, distinct, SYNTHETIC_NOTICE } from "../study.ts";
+import { counted } from "../text.ts";
+import { controls } from "./controls.ts";
+import { SECTIONS, sectionMarkup } from "./sections.ts";
+import { firstView } from "./view.ts";
+
+const POLICY = `default-src 'none'; script-src 'sha256-${scriptHash}'; style-src 'unsafe-inline'; img-src data:`;
+
+const named = (names: string[], noun: string): string =>
+  names.length > 3 ? counted(names.length, noun) : new Intl.ListFormat("en-GB").format(names);
+
+function provenance(study: Results): Markup {
+  const datasets = study.datasets.map(
+    (dataset) =>
+      markup`<dt>${datasetLabel(study, dataset.name)}</dt><dd>${describeDataset(dataset)}; SHA-256 <code>${dataset.sha256}</code></dd>`,
+  );
+  const options = Object.entries(study.options).map(([name, value]) => `${name}: ${JSON.stringify(value)}`);
+  return markup`<footer>
+    <h2>How this was computed</h2>
+    <dl>
+      <dt>Program</dt><dd>btpeval ${study.version}, seed ${study.seed}</dd>
+      ${datasets}
+      <dt>Options</dt><dd><code>${options.join(", ")}</code></dd>
+      <dt>Method</dt><dd>A1 to A9 follow C. Rosenberger, <i>Evaluation of Biometric Template Protection Schemes based on a
+      Transformation</i>, ICISSP 2018 (“the paper”). Rates are fractions. This page holds no features, codes or keys.</dd>
+    </dl>
+  </footer>`;
+}
+
+/** The whole report as one page that loads nothing. Without scripts it still shows its first view. */
+export function reportHtml(study: Results): string {
+  const view = firstView(study);
+  const schemes = named(distinct(study.results.map(({ scheme }) => scheme)), "scheme");
+  const datasets = named(
+    study.datasets.map(({ name }) => name),
+    "data set",
+  );
+  const data = new Markup(JSON.stringify(study).replaceAll("<", "\\u003c"));
+  return markup`<!doctype html>
+    <html lang="en">
+    <head>
+    <meta charset="utf-8">
+    <meta name="viewport" content="width=device-width, initial-scale=1">
+    <meta http-equiv="Content-Security-Policy" content="${POLICY}">
+    <link rel="icon" href="data:,">
+    <title>${schemes} on ${datasets} · btpeval</title>
+    <style>${new Markup(style)}</style>
+    </head>
+    <body>
+    <header>
+      <h1>Template protection report</h1>
+      <p>${schemes} on ${datasets}</p>
+      ${study.datasets.some(({ synthetic }) => synthetic) && markup`<p class="notice">${SYNTHETIC_NOTICE}</p>`}
+      <noscript><p class="notice">Scripts are off, so this page shows only its first data set, scheme and size.</p></noscript>
+    </header>
+    ${controls(view)}
+    <main>${SECTIONS.map((section) => markup`<section id="${section.id}">${sectionMarkup(section, view)}</section>`)}</main>
+    ${provenance(study)}
+    <script type="application/json" id="results">${data}</script>
+    <script>${new Markup(script)}</script>
+    </body>
+    </html>
+`.source;
+}

@@ -1,0 +1,40 @@
+import type { Accuracy, Estimate, Result, Results } from "../../evaluation/results.ts";
+import { CASE_TITLES, type Case } from "../curves.ts";
+import { datasetLabel, sizeLabel } from "../study.ts";
+import { settingNotes } from "./notes.ts";
+import { heading, type Row, type Table, valueCell } from "./table.ts";
+
+export const ACCURACY_MEASURES: [id: string, title: string, read: (accuracy: Accuracy) => Estimate | undefined][] = [
+  ["eer", "EER", ({ eer }) => eer],
+  ["errorArea", "Error area", ({ errorArea }) => errorArea],
+  ["dPrime", "d′", ({ dPrime }) => dPrime],
+  ["frrAtFar0.01", "FRR at FAR 1%", ({ frrAtFar }) => frrAtFar["0.01"]],
+  ["frrAtFar0.001", "FRR at FAR 0.1%", ({ frrAtFar }) => frrAtFar["0.001"]],
+  ["frrAtFar0", "FRR at FAR 0", ({ frrAtFar }) => frrAtFar["0"]],
+  ["rank1", "Rank 1", ({ rank1 }) => rank1],
+];
+
+const MEASURES_NOTE =
+  "EER: the error rate where FAR and FRR meet. Error area: the chance that an impostor is nearer than a genuine " +
+  "attempt. d′: how many standard deviations lie between the two. Rank 1: how often the nearest reference is the " +
+  "right one.";
+
+/** For sizes of one scheme on one data set. */
+export function accuracyTable(study: Results, sweep: Result[]): Table {
+  const rowOf = (label: string, accuracy: Accuracy | undefined): Row[] =>
+    accuracy ? [{ kind: "main", label, cells: ACCURACY_MEASURES.map(([, , read]) => valueCell(read(accuracy))) }] : [];
+  const rowsOf = (id: Case["id"]): Row[] => {
+    if (sweep.length === 1 || id === "unprotected") return rowOf(CASE_TITLES[id], sweep[0].accuracy[id]);
+    const rows = sweep.toReversed().flatMap((result) => rowOf(sizeLabel(result), result.accuracy[id]));
+    return rows.length > 0 ? [heading(CASE_TITLES[id]), ...rows] : [];
+  };
+  const { dataset, scheme } = sweep[0];
+  const size = sweep.length === 1 ? `, ${sizeLabel(sweep[0])}` : "";
+  return {
+    name: ["accuracy", dataset, scheme],
+    title: `${scheme}${size}: accuracy on ${datasetLabel(study, dataset)}`,
+    columns: ["Case", ...ACCURACY_MEASURES.map(([, title]) => title)],
+    rows: (Object.keys(CASE_TITLES) as Case["id"][]).flatMap(rowsOf),
+    notes: [MEASURES_NOTE, ...settingNotes(sweep)],
+  };
+}

@@ -55,9 +55,12 @@ export function useFilter(newSlope: f32, newShear: f32, newFall: f32): void {
   fall = newFall;
 }
 
-/** 2^-x for x >= 0, to 4 parts in a million, and never so small that its products turn subnormal, which is slow. */
+/** Gains stop falling here, before their products turn subnormal, which is slow. */
+const MOST_HALVINGS: f32 = 60;
+
+/** 2^-x for x >= 0, to 4 parts in a million. */
 function halvings(x: v128): v128 {
-  const capped = f32x4.pmin(x, f32x4.splat(60));
+  const capped = f32x4.pmin(x, f32x4.splat(MOST_HALVINGS));
   // Adding 1.5 * 2^23 rounds to a whole number, which lands in the low bits.
   const magic = f32x4.splat(12582912 + 127);
   const whole = sub(magic, capped);
@@ -73,24 +76,31 @@ function fourRows(row: f32): v128 {
   return add(f32x4.splat(row), f32x4(0, 1, 2, 3));
 }
 
-/** Adds the energy that the filter passes in each of `count` entries to `byColumn` (by lane), and returns its sum. */
+/**
+ * Adds the energy that the filter passes in each of `count` entries to `byColumn` (by lane), and returns its sum.
+ * It serves only to plan the sampling, so it may be up to 6.2% too high.
+ */
 export function passedEnergy(from: usize, count: usize, column: f32, row: f32, byColumn: usize): f64 {
   const rows = fourRows(row);
   const q = mul(f32x4.splat(fall), rows);
-  const floor = mul(f32x4.splat(2), mul(q, q));
-  const steepness = f32x4.splat(2 * slope * slope);
-  let offset = sub(f32x4.splat(column), mul(f32x4.splat(shear), rows));
+  // The bits of 512 + 127 - x, moved up by 9, are those of 2^-x, interpolated linearly between whole x.
+  const ceiling = sub(f32x4.splat(512 + 127), mul(f32x4.splat(2), mul(q, q)));
+  const floor = f32x4.splat(512 + 127 - MOST_HALVINGS);
+  const step = f32x4.splat(f32(Math.SQRT2) * slope);
+  let p = mul(step, sub(f32x4.splat(column), mul(f32x4.splat(shear), rows)));
   let sum = f32x4.splat(0);
   for (const end = from + count * ENTRY; from < end; from += ENTRY, byColumn += 16) {
-    const energy = mul(
-      squaredMagnitude(from),
-      inline.always(halvings(add(floor, mul(steepness, mul(offset, offset))))),
-    );
+    const energy = mul(squaredMagnitude(from), i32x4.shl(f32x4.pmax(sub(ceiling, mul(p, p)), floor), 9));
     v128.store(byColumn, add(v128.load(byColumn), energy));
     sum = add(sum, energy);
-    offset = add(offset, f32x4.splat(1));
+    p = add(p, step);
   }
   return total(sum);
+}
+
+/** Writes the sum of each vector's lanes as an f64. */
+export function addLanes(vectors: usize, count: usize, to: usize): void {
+  for (let i: usize = 0; i < count; i++) store<f64>(to + 8 * i, inline.always(total(v128.load(vectors + 16 * i))));
 }
 
 /** Filters `count` entries, pads them to `length`, transforms them and turns them on their side. */

@@ -1,4 +1,4 @@
-import type { Gaussian } from "../kernels/spectrum.ts";
+import type { Gaussian, Grid } from "../kernels/spectrum.ts";
 import type { GaborOptions } from "./gabor-options.ts";
 
 export interface GaborFilter extends Gaussian {
@@ -7,7 +7,7 @@ export interface GaborFilter extends Gaussian {
 }
 
 /** Manjunath and Ma's bank on a spectrum of the given size: finest scale first, then by orientation. */
-export function gaborBank(options: GaborOptions, width: number, height: number): GaborFilter[] {
+export function gaborBank(options: GaborOptions, { width, height }: Grid): GaborFilter[] {
   const { scales, orientations, lowFrequency: low, highFrequency: high } = options;
   // These widths make neighbouring filters touch at half their peak.
   const ln4 = Math.log(4);
@@ -20,9 +20,11 @@ export function gaborBank(options: GaborOptions, width: number, height: number):
   return Array.from({ length: scales * orientations }, (_, index) => {
     const peak = a ** Math.floor(index / orientations);
     const theta = ((index % orientations) * Math.PI) / orientations;
-    const [cos, sin] = [Math.cos(theta), Math.sin(theta)];
+    const cos = Math.cos(theta);
+    const sin = Math.sin(theta);
     // The gain is 2^-(along x^2 + across y^2) on axes turned by theta; completing the square in u gives a Gaussian.
-    const [along, across] = [(peak / sigmaU) ** 2 / ln4, (peak / sigmaV) ** 2 / ln4];
+    const along = (peak / sigmaU) ** 2 / ln4;
+    const across = (peak / sigmaV) ** 2 / ln4;
     const uu = along * cos ** 2 + across * sin ** 2;
     return {
       peak,

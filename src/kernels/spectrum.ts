@@ -8,7 +8,17 @@ interface Kernels {
   transformRows(rows: number, width: number, roots: number): void;
   useFilter(slope: number, shear: number, fall: number): void;
   passedEnergy(from: number, count: number, column: number, row: number, byColumn: number): number;
-  filterRows(...stripAndTarget: [number, number, number, number, number, number, number, number]): void;
+  addLanes(vectors: number, count: number, to: number): void;
+  filterRows(
+    from: number,
+    count: number,
+    column: number,
+    row: number,
+    length: number,
+    roots: number,
+    to: number,
+    pitch: number,
+  ): void;
   sumMagnitudes(from: number, count: number, length: number, roots: number, pivot: number, sums: number): void;
 }
 
@@ -37,7 +47,16 @@ export interface Box {
   readonly bottom: number;
 }
 
-/** How the mean square of a response divides among the columns, and among the strips, of a box. */
+/** Points spread evenly over the image. Both numbers are values of `transformLength`. */
+export interface Grid {
+  readonly width: number;
+  readonly height: number;
+}
+
+/**
+ * How the energy of a response, on a scale of its own, divides among the columns and among the strips of a box.
+ * The arrays are valid until the spectrum is next used.
+ */
 export interface EnergyProfile {
   readonly box: Box;
   readonly total: number;
@@ -73,36 +92,43 @@ export function transformLength(length: number, unit: number = LANES): number {
 }
 
 /** The spectrum of an image less its mean, with zero frequency at (width / 2, height / 2). Valid until the next is made. */
-export class Spectrum {
+export class Spectrum implements Grid {
   private readonly space: Workspace<Kernels> = workspace();
   private readonly rootAddresses = new Map<number, number>();
   private readonly bins: number;
   /** Holds the pixels at first, and then each half-transformed response. */
   private readonly plane: number;
   private readonly sums: number;
+  private readonly profile: number;
   readonly width: number;
   readonly height: number;
 
-  /** Both sides are values of `transformLength`. `draw` writes the pixels, row by row. */
+  /** Both sides are values of `transformLength` and multiples of 16. `draw` writes the pixels, row by row. */
   constructor(width: number, height: number, draw: (canvas: Float32Array) => void) {
     const { space } = this;
     const { kernels } = space;
-    [this.width, this.height] = [width, height];
+    this.width = width;
+    this.height = height;
     space.begin();
     const stripBytes = Math.max(width, height) * ENTRY;
     kernels.useScratch(space.reserve(stripBytes), space.reserve(stripBytes));
     this.sums = space.reserve(stripBytes);
+    this.profile = space.reserve((width + height) * Float64Array.BYTES_PER_ELEMENT);
     this.bins = space.reserve((width * height * ENTRY) / LANES);
     this.plane = space.reserve((width * height * ENTRY) / LANES);
     draw(space.view(Float32Array, this.plane, width * height));
 
     let sum = 0;
     for (let y = 0; y < height; y++) sum += kernels.sumOfRow(this.plane + 4 * y * width, width);
-    const [mean, down, across] = [sum / (width * height), this.roots(height), this.roots(width)];
+    const mean = sum / (width * height);
+    const down = this.roots(height);
+    const across = this.roots(width);
     for (let x = 0; x < width; x += LANES) {
       kernels.transformColumns(this.plane + 4 * x, width, height, mean, down, this.address(x, 0));
     }
     for (let row = 0; row < height; row += LANES) kernels.transformRows(this.address(0, row), width, across);
+    // Rounding leaves a trace of the mean, which wide filters would pass.
+    space.view(Float32Array, this.address(width / 2, height / 2), 1)[0] = 0;
   }
 
   /** By Parseval's theorem, over the bins where the gain is above 2^-(reach^2). */
@@ -114,48 +140,48 @@ export class Spectrum {
     const top = clamp(LANES * Math.floor(Math.ceil(row - reach / fall) / LANES), 0, height);
     const bottom = clamp(LANES * Math.floor((row + reach / fall) / LANES + 1), top, height);
 
-    const scale = (width * height) ** -2;
-    const lanes = space.view(Float32Array, this.sums, (right - left) * LANES).fill(0);
-    const byStrip = new Float64Array((bottom - top) / LANES);
+    const { kernels } = space;
+    const count = right - left;
+    const byColumn = space.view(Float64Array, this.profile, count);
+    const byStrip = space.view(Float64Array, this.profile + byColumn.byteLength, (bottom - top) / LANES);
     let total = 0;
-    space.kernels.useFilter(slope, shear, fall);
+    space.view(Float32Array, this.sums, count * LANES).fill(0);
+    kernels.useFilter(slope, shear, fall);
     for (let i = 0, r = top; r < bottom; i++, r += LANES) {
-      byStrip[i] =
-        scale * space.kernels.passedEnergy(this.address(left, r), right - left, left - column, r - row, this.sums);
+      byStrip[i] = kernels.passedEnergy(this.address(left, r), count, left - column, r - row, this.sums);
       total += byStrip[i];
     }
-    const byColumn = new Float64Array(right - left);
-    for (let i = 0; i < byColumn.length; i++) {
-      byColumn[i] = scale * (lanes[4 * i] + lanes[4 * i + 1] + lanes[4 * i + 2] + lanes[4 * i + 3]);
-    }
+    kernels.addLanes(this.sums, count, this.profile);
     return { box: { left, right, top, bottom }, total, byColumn, byStrip };
   }
 
   /**
-   * Mean and standard deviation of the magnitude of the response to the bins in `box`, at `columns` x `rows` evenly
-   * spaced points: values of `transformLength`, from the box's size to the image's. Summing around `typical`, a rough
-   * magnitude, keeps the deviation accurate when it is small beside the mean.
+   * Of the magnitude of the response to the bins in `box`, on a grid at least as large as the box. Summing around the
+   * root of the profile's `energy` keeps the deviation accurate when it is small beside the mean.
    */
-  magnitudeMoments(filter: Gaussian, box: Box, columns: number, rows: number, typical: number): [number, number] {
+  magnitudeMoments(filter: Gaussian, box: Box, grid: Grid, energy: number): { mean: number; deviation: number } {
     const { space, plane } = this;
     const { kernels } = space;
     const { left, right, top, bottom } = box;
-    const [across, down] = [this.roots(columns), this.roots(rows)];
+    const { width: columns, height: rows } = grid;
+    const across = this.roots(columns);
+    const down = this.roots(rows);
     const area = this.width * this.height;
-    const pivot = Math.fround(typical * area);
+    const pivot = Math.fround(Math.sqrt(energy));
     const pitch = (bottom - top) * ENTRY;
     const sums = space.view(Float64Array, this.sums, 2).fill(0);
     kernels.useFilter(filter.slope, filter.shear, filter.fall);
     for (let r = top; r < bottom; r += LANES) {
-      const [from, to] = [this.address(left, r), plane + (r - top) * ENTRY];
+      const from = this.address(left, r);
+      const to = plane + (r - top) * ENTRY;
       kernels.filterRows(from, right - left, left - filter.column, r - filter.row, columns, across, to, pitch);
     }
     for (let i = 0; i < columns / LANES; i++) {
       kernels.sumMagnitudes(plane + i * pitch, bottom - top, rows, down, pivot, this.sums);
     }
     const excess = sums[0] / (columns * rows);
-    const variance = sums[1] / (columns * rows) - excess ** 2;
-    return [Math.max(0, pivot + excess) / area, Math.sqrt(Math.max(0, variance)) / area];
+    const variance = sums[1] / (columns * rows) - excess * excess;
+    return { mean: Math.max(0, pivot + excess) / area, deviation: Math.sqrt(Math.max(0, variance)) / area };
   }
 
   private address(column: number, row: number): number {
@@ -163,8 +189,11 @@ export class Spectrum {
   }
 
   private roots(length: number): number {
-    const address = this.rootAddresses.get(length) ?? this.space.put(rootsOfUnity(length));
-    this.rootAddresses.set(length, address);
+    let address = this.rootAddresses.get(length);
+    if (address === undefined) {
+      address = this.space.put(rootsOfUnity(length));
+      this.rootAddresses.set(length, address);
+    }
     return address;
   }
 }

@@ -1,22 +1,39 @@
-/** The entry of the threads that `ImagePool` starts. */
+/** The entry of the threads that image-pool.ts starts. */
 import { isInputError } from "../core/errors.ts";
+import { matrixOfRows } from "../core/matrix.ts";
 import { gaborFeatures } from "../features/gabor.ts";
 import type { GaborOptions } from "../features/gabor-options.ts";
-import { inFile } from "../formats/problems.ts";
 import { decodeImage } from "./load-image.ts";
 
-export interface ImageTask {
+interface FileTask {
   readonly path: string;
   readonly bytes: Uint8Array;
   readonly bank: GaborOptions;
 }
 
+interface FingerTask {
+  readonly seed: number;
+  readonly finger: number;
+  readonly impressions: number;
+}
+
+export type ImageTask = FileTask | FingerTask;
+
 /** The features, or an InputError's message: a thrown error would lose its name on the way to the main thread. */
-export default async function run({ path, bytes, bank }: ImageTask): Promise<Float32Array | string> {
+export default async function run(task: ImageTask): Promise<Float32Array | string> {
   try {
-    return await inFile(path, async () => gaborFeatures(await decodeImage(bytes, path), bank));
+    return await ("bytes" in task ? fileFeatures(task) : fingerFeatures(task));
   } catch (error) {
     if (isInputError(error)) return error.message;
     throw error;
   }
+}
+
+async function fileFeatures({ path, bytes, bank }: FileTask): Promise<Float32Array> {
+  return gaborFeatures(await decodeImage(bytes, path), bank);
+}
+
+async function fingerFeatures({ seed, finger, impressions }: FingerTask): Promise<Float32Array> {
+  const { syntheticFingerprints } = await import("../features/synthetic-fingerprints.ts");
+  return matrixOfRows(syntheticFingerprints(seed, finger, impressions).map((image) => gaborFeatures(image))).data;
 }

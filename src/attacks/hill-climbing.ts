@@ -16,7 +16,7 @@ export const DEFAULT_QUERIES = 1000;
 const BATCH = 10;
 
 export async function climb({ population, matcher, queries, random }: Climb): Promise<void> {
-  let best = Float32Array.from(columnMoments(population).mean);
+  let best: Float32Array = Float32Array.from(columnMoments(population).mean);
   let least = Number.POSITIVE_INFINITY;
   for (let asked = 0; asked < queries; asked += BATCH) {
     const rows = createMatrix(BATCH, population.columns);

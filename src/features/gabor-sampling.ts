@@ -4,7 +4,6 @@ import { type Box, type EnergyProfile, type Grid, LANES, transformLength } from 
 const LEFT_OUT = 1e-6;
 /** Sets the error of sampling, which falls at least as fast as its square. */
 const DENSITY = 256;
-const LEAST_OVERSAMPLING = 1.1;
 
 /** Where one response's energy lies. */
 export interface Band {
@@ -42,8 +41,11 @@ export function bandOf({ box, total, byColumn, byStrip }: EnergyProfile): Band {
 export function gridFor(band: Band, share: number, image: Grid): Grid {
   const { left, right, top, bottom } = band.box;
   const fineness = DENSITY * Math.sqrt(Math.sqrt(share / band.components));
-  const width = Math.max(LEAST_OVERSAMPLING * (right - left), fineness * band.spreadAcross);
-  const height = Math.max(LEAST_OVERSAMPLING * (bottom - top), fineness * band.spreadDown);
+  // One strong wave has an almost flat magnitude, whose deviation is a faint ripple as wide as the band, whatever the
+  // spread. That ripple needs over twice the band's size.
+  const oversampling = 1.05 + 2 / Math.sqrt(band.components);
+  const width = Math.max(oversampling * (right - left), fineness * band.spreadAcross);
+  const height = Math.max(oversampling * (bottom - top), fineness * band.spreadDown);
   return {
     width: transformLength(Math.min(image.width, width)),
     height: transformLength(Math.min(image.height, height)),

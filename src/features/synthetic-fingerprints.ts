@@ -75,5 +75,5 @@ function valueAt(field: Float32Array, side: number, x: number, y: number): numbe
 }
 
 function clamp(value: number): number {
-  return value < 0 ? 0 : value > 1 ? 1 : value;
+  return Math.max(0, Math.min(1, value));
 }

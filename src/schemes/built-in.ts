@@ -5,6 +5,7 @@ import { InputError } from "../core/errors.ts";
 import { type Key, keyBytes, RandomStream } from "../random/stream.ts";
 import type { CodeSpace, Inverter, Keyed, Lengths, Scheme, Shape, Transform } from "./contract.ts";
 import { chooseLengths } from "./lengths.ts";
+import { trusted } from "./trusted.ts";
 
 export interface SchemeOption {
   readonly description: string;
@@ -98,7 +99,7 @@ export function builtIn<Name extends string, K extends SyncKeyed>(
     });
 
     let last: { key: Uint8Array; featureLength: number; keyed: K } | undefined;
-    return {
+    return trusted<BuiltInScheme>({
       name,
       spec: name,
       prefixCodes: definition.prefixCodes,
@@ -126,7 +127,7 @@ export function builtIn<Name extends string, K extends SyncKeyed>(
         const space = definition.space(a.length, options);
         return space.distances(packCodes(space.kind, a.length, a), packCodes(space.kind, b.length, b))[0];
       },
-    };
+    });
   };
   return Object.assign(create, { about: definition });
 }

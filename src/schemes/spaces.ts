@@ -4,6 +4,8 @@ import { columnMoments, cosine } from "../core/matrix.ts";
 import type { RandomStream } from "../random/stream.ts";
 import type { CodeSpace } from "./contract.ts";
 
+export const LARGEST_ALPHABET = 65536;
+
 export function popcount(word: number): number {
   const pairs = word - ((word >>> 1) & 0x55555555);
   const nibbles = (pairs & 0x33333333) + ((pairs >>> 2) & 0x33333333);

@@ -55,10 +55,12 @@ export function checkOutputFolder(folder: string, json?: string): void {
   try {
     if (folder === "") throw new InputError("--out is empty. Name a folder.");
     let existing = resolve(folder);
-    while (!existsSync(existing) && !isTaken(existing)) existing = dirname(existing);
+    while (!existsSync(existing)) existing = dirname(existing);
     if (!statSync(existing).isDirectory()) throw new Error(`${existing} is not a folder`);
     accessSync(existing, constants.W_OK | constants.X_OK);
     rmdirSync(mkdtempSync(join(existing, ".btpeval-")));
+
+    if (!existsSync(folder) && isTaken(folder)) throw new Error("it is a link to nothing");
 
     const harmless = [...ourFiles(folder), ...(json && holdsResults(folder, json) ? [RESULTS_FILE] : [])];
     const foreign = [RESULTS_FILE, REPORT_FILE].find((name) => isTaken(join(folder, name)) && !harmless.includes(name));

@@ -5,35 +5,57 @@ import {
   describeDataset,
   distinct,
   groupBy,
+  inReadingOrder,
   longestCodes,
   resultLabel,
   SYNTHETIC_NOTICE,
   sweeps,
 } from "./study.ts";
+import { comparisonTables } from "./tables/comparison.ts";
 import { furtherMetricTables } from "./tables/further-metrics.ts";
 import { nineMetricTables } from "./tables/nine-metrics.ts";
-import type { Table } from "./tables/table.ts";
+import { INTERVAL_NOTE } from "./tables/notes.ts";
+import { hasIntervals, type Table } from "./tables/table.ts";
 import { verdictTables } from "./tables/verdicts.ts";
 import { capitalised, counted } from "./text.ts";
 
 /** With more data sets times schemes than this, the further metrics are given for the longest codes only. */
 const MOST_SWEEPS_IN_FULL = 2;
 
+const MOST_RESULTS_WITH_INTERVALS = 2;
+
 type Block = string[];
 
 /** The tables, then each of their notes once. */
-function tableBlocks(tables: Table[], width: number, moreNotes: string[] = []): Block[] {
+function tableBlocks(tables: Table[], width: number, moreNotes: string[] = [], intervals = false): Block[] {
+  if (tables.length === 0) return [];
   const notes = distinct([...tables.flatMap((table) => table.notes), ...moreNotes]);
-  return [...tables.map((table) => tableLines(table, width)), notes.flatMap((note) => paragraph(note, width, "  - "))];
+  return [
+    ...tables.map((table) => tableLines(table, width, intervals)),
+    notes.flatMap((note) => paragraph(note, width, "  - ")),
+  ];
 }
 
+/** The fewer the results, the more is said of each. */
 function furtherBlocks(study: Results, width: number): Block[] {
-  const longest = longestCodes(study.results);
+  const { results, definitions } = study;
+  if (results.length <= MOST_RESULTS_WITH_INTERVALS) {
+    const tables = furtherMetricTables(study, results, inReadingOrder(definitions));
+    return tableBlocks(tables, width, tables.some(hasIntervals) ? [INTERVAL_NOTE] : [], true);
+  }
+  const longest = longestCodes(results);
   const inFull = longest.length <= MOST_SWEEPS_IN_FULL;
-  const groups = inFull ? sweeps(study.results) : groupBy(longest, ({ dataset }) => dataset);
-  const tables = groups.flatMap((group) => furtherMetricTables(study, group));
-  const abridged = !inFull && tables.length > 0 && longest.length < study.results.length;
-  return tableBlocks(tables, width, abridged ? ["Longest codes only; the report and the JSON hold every size."] : []);
+  const [byScheme, byDataset] = [groupBy(longest, ({ scheme }) => scheme), groupBy(longest, ({ dataset }) => dataset)];
+  const groups = inFull ? sweeps(results) : byScheme.length < byDataset.length ? byScheme : byDataset;
+  const abridged = !inFull && longest.length < results.length;
+  const note = abridged
+    ? "The report and the JSON hold every size, and the intervals."
+    : "The report and the JSON hold the intervals.";
+  return tableBlocks(
+    groups.flatMap((group) => furtherMetricTables(study, group)),
+    width,
+    [note],
+  );
 }
 
 function verdictBlock(study: Results, result: Result, width: number): Block {
@@ -65,17 +87,20 @@ function findingsBlock(study: Results, width: number): Block {
 
 /** The study as plain text, ending in a newline. */
 export function terminalReport(study: Results, options: { width?: number } = {}): string {
-  const width = Math.max(60, options.width ?? 100);
+  const width = Math.max(60, options.width || 100);
   const opening = [
     ...study.datasets.map((dataset) => `${datasetLabel(study, dataset.name)}: ${describeDataset(dataset)}`),
     ...(study.datasets.some(({ synthetic }) => synthetic) ? [SYNTHETIC_NOTICE] : []),
   ];
+  const longest = longestCodes(study.results);
+  const onFirstDataset = longest.filter(({ dataset }) => dataset === longest[0].dataset);
   const blocks: Block[] = [
     opening.flatMap((text) => paragraph(text, width)),
     ...tableBlocks(nineMetricTables(study), width),
     ...furtherBlocks(study, width),
+    ...(study.datasets.length === 1 ? tableBlocks(comparisonTables(study, longest), width) : []),
     ...(study.results.length > 1 ? tableBlocks(verdictTables(study), width) : []),
-    ...longestCodes(study.results).map((result) => verdictBlock(study, result, width)),
+    ...onFirstDataset.map((result) => verdictBlock(study, result, width)),
     findingsBlock(study, width),
   ];
   return `${blocks.flatMap((block) => (block.length > 0 ? block.join("\n") : [])).join("\n\n")}\n`;

@@ -28,9 +28,10 @@ function columnRuns(widths: number[], room: number): number[][] {
 }
 
 /** Without `table.notes`, which several tables may share. */
-export function tableLines(table: Table, width: number): string[] {
+export function tableLines(table: Table, width: number, intervals = false): string[] {
   const { marksOf, list } = footnotesOf(table);
-  const textOf = (cell: Cell): string => plain(cell.text) + (marksOf(cell) && ` ${marksOf(cell)}`);
+  const textOf = (cell: Cell): string =>
+    [plain(cell.text), intervals && cell.interval, marksOf(cell)].filter(Boolean).join(" ");
   const labelRoom = Math.min(LONGEST_LABEL, Math.floor(width / 2));
   const [corner, ...headers] = table.columns.map((column) => shortened(plain(column), labelRoom - GUTTER.length));
   const rows = table.rows.map(({ kind, label, cells }) => ({

@@ -1,6 +1,7 @@
 /** Tables for programs and spreadsheets: one header line, full precision, and an empty cell for what has no value. */
 import Papa from "papaparse";
 import type { Estimate, Metric, Result, Results } from "../../evaluation/results.ts";
+import { datasetOf } from "../curves.ts";
 import { isOfTheNine } from "../study.ts";
 import { ACCURACY_MEASURES } from "../tables/accuracy.ts";
 import { plain } from "../text.ts";
@@ -90,7 +91,8 @@ export function csvTables(study: Results): [name: string, content: string][] {
   return Object.entries(SHEETS).flatMap(([name, rowsOf]) => {
     const rows = study.results.flatMap((result) => {
       const { dataset, scheme, bits } = result;
-      return rowsOf(result, study).map((fields) => ({ dataset, scheme, bits, ...fields }));
+      const synthetic = datasetOf(study, result)?.synthetic;
+      return rowsOf(result, study).map((fields) => ({ dataset, scheme, bits, ...fields, synthetic }));
     });
     return rows.length > 0 ? [[name, csv(rows)]] : [];
   });

@@ -4,7 +4,9 @@ import { type Cell, footnotesOf, hasIntervals, type Row, type Table } from "../t
 import { latexNumbers, latexText } from "./latex-text.ts";
 
 /** A float cannot break across pages, so a longer table continues in another. */
-const MOST_LINES = 40;
+const MOST_LINES = 42;
+/** The height of a line of intervals, in lines. */
+const SMALL_LINE = 0.6;
 
 const END = " \\\\";
 
@@ -24,13 +26,17 @@ function rowLines(row: Row, table: Table, intervals: boolean, marksOf: (cell: Ce
 function pagesOf(rows: Row[], linesOf: (row: Row) => string[]): string[][] {
   const pages: string[][] = [[]];
   let lastHeading: Row | undefined;
+  let height = 0;
   rows.forEach((row, index) => {
     if (row.kind === "heading") lastHeading = row;
     const mayBreak = row.kind !== "detail" && rows[index - 1]?.kind !== "heading";
-    if (mayBreak && pages[pages.length - 1].length >= MOST_LINES) {
+    if (mayBreak && height >= MOST_LINES) {
+      height = 0;
       pages.push(lastHeading && row !== lastHeading ? linesOf(lastHeading) : []);
     }
-    pages[pages.length - 1].push(...linesOf(row));
+    const lines = linesOf(row);
+    pages[pages.length - 1].push(...lines);
+    height += 1 + SMALL_LINE * (lines.length - 1);
   });
   return pages;
 }
@@ -44,7 +50,7 @@ export function latexTable(table: Table, intervals: boolean, label: string): str
   const pages = pagesOf(table.rows, (row) => rowLines(row, table, intervals, marksOf));
   const floats = pages.flatMap((lines, page) => [
     "\\begin{table*}",
-    "\\centering\\small\\setlength{\\tabcolsep}{4pt}",
+    "\\centering\\small\\setlength{\\tabcolsep}{4pt}\\setlength{\\belowcaptionskip}{4pt}",
     `\\caption{${latexText(table.title)}${page > 0 ? " (continued)" : ""}.}`,
     ...(page === 0 ? [`\\label{tab:${label.replace(/[^a-z\d]+/gi, "-")}}`] : []),
     "\\resizebox{\\ifdim\\width>\\linewidth\\linewidth\\else\\width\\fi}{!}{%",

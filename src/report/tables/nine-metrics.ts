@@ -25,7 +25,9 @@ export function nineMetricTables(study: Results, results: Result[] = study.resul
     const rates = metrics
       .map((metric) => attackCurve(result, metric))
       .map((curve) => rateCell(curve && acceptedAt(curve, slider.threshold)));
-    rows.push({ kind: "detail", label: "at the slider", cells: [numberCell(slider.threshold), ...rates] });
+    if (slider.threshold !== result.threshold.value) {
+      rows.push({ kind: "detail", label: "at the slider", cells: [numberCell(slider.threshold), ...rates] });
+    }
     return rows.map((row) => ({ ...row, isChosen: true }));
   };
 

@@ -1,7 +1,7 @@
 /** A table for people to read, before it becomes terminal text, Markdown, LaTeX or HTML. */
 import type { Estimate } from "../../evaluation/results.ts";
 import { differsInGap, distinct } from "../study.ts";
-import { formatInterval, formatNumber, sentence } from "../text.ts";
+import { counted, formatInterval, formatNumber, sentence } from "../text.ts";
 
 export interface Cell {
   text: string;
@@ -48,9 +48,10 @@ export function rateCell(rate: number | undefined): Cell {
 
 export function valueCell(estimate: Estimate | undefined): Cell {
   if (!estimate) return BLANK;
-  const { value, interval, reason, attacker } = estimate;
+  const { value, interval, reason, attacker, subjects } = estimate;
+  const victims = subjects === undefined ? "" : `, on ${counted(subjects, "victim")}`;
   const why = value === null ? `Does not apply: ${reason ?? "no reason was recorded"}` : reason;
-  const footnotes = [why, attacker && `Strongest attacker: ${attacker}`].flatMap((note) =>
+  const footnotes = [why, attacker && `Strongest attacker: ${attacker}${victims}`].flatMap((note) =>
     note ? sentence(note) : [],
   );
   return { ...(value === null ? { text: "n/a" } : numberCell(value, interval)), footnotes };

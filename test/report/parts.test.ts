@@ -1,0 +1,119 @@
+import fc from "fast-check";
+import { describe, expect, it } from "vitest";
+import { acceptedAt, rejectedAt } from "../../src/report/curves.ts";
+import { errorAxis, scaleOf } from "../../src/report/figures/axes.ts";
+import { histogram } from "../../src/report/figures/distributions.ts";
+import { drawTrace } from "../../src/report/figures/marks.ts";
+import { fileNamer } from "../../src/report/file-names.ts";
+import { latexNumbers } from "../../src/report/formats/latex-text.ts";
+import { markup } from "../../src/report/markup.ts";
+import { tradeOffs } from "../../src/report/pareto.ts";
+import { formatNumber } from "../../src/report/text.ts";
+
+const seeded = { seed: 1 };
+
+function curveFrom(distances) {
+  const thresholds = [...new Set(distances)].sort((a, b) => a - b);
+  const counts = thresholds.map((threshold) => distances.filter((each) => each <= threshold).length);
+  return { thresholds, counts, attempts: distances.length };
+}
+
+describe("numbers", () => {
+  it.each([
+    [0, "0"],
+    [1, "1"],
+    [0.25, "0.250"],
+    [0.0014, "0.0014"],
+    [1 / 69300, "1.4e-5"],
+    [0.9996, "0.9996"],
+    [69299 / 69300, ">0.9999"],
+    [-123.456, "-123.5"],
+  ])("prints %d as %s", (value, text) => expect(formatNumber(value)).toBe(text));
+
+  it("never rounds a rate to 0 or to 1", () => {
+    const rates = fc.double({ min: 0, max: 1, minExcluded: true, maxExcluded: true, noNaN: true });
+    fc.assert(
+      fc.property(rates, (rate) => ![0, 1].includes(Number(formatNumber(rate)))),
+      seeded,
+    );
+  });
+
+  it("sets signs and powers of ten in LaTeX", () => {
+    expect(latexNumbers("-7.2e-4")).toBe("{$-$}7.2{$\\cdot10^{-4}$}");
+  });
+});
+
+describe("curves", () => {
+  const wholeDistances = fc.array(fc.integer({ min: 0, max: 512 }), { minLength: 1, maxLength: 200 });
+
+  it("accept at the threshold and below it, like a count of the raw scores", () => {
+    const property = fc.property(wholeDistances, fc.integer({ min: -1, max: 513 }), (distances, threshold) => {
+      const share = distances.filter((each) => each <= threshold).length / distances.length;
+      expect(acceptedAt(curveFrom(distances), threshold)).toBe(share);
+      expect(rejectedAt(curveFrom(distances), threshold)).toBeCloseTo(1 - share, 12);
+    });
+    fc.assert(property, seeded);
+  });
+
+  it("become histograms in which each bar holds the scores between its edges", () => {
+    const property = fc.property(wholeDistances, (whole) => {
+      const distances = whole.map((each) => each / 512);
+      const bars = histogram(curveFrom(distances), [Math.min(...distances), Math.max(...distances)], 1 / 512);
+      const shares = bars.map(
+        ({ x }, at) => distances.filter((d) => d > x && d < bars[at + 1]?.x).length / whole.length,
+      );
+      expect(bars.map(({ y }) => y)).toEqual(shares);
+      expect(shares.reduce((a, b) => a + b)).toBeCloseTo(1, 12);
+    });
+    fc.assert(property, seeded);
+  });
+
+  it("give flat bars for evenly spread whole distances", () => {
+    const distances = Array.from({ length: 400 }, (_, index) => index / 512);
+    const heights = histogram(curveFrom(distances), [0, 399 / 512], 1 / 512).map(({ y }) => y);
+    expect(new Set(heights.slice(1, -2)).size).toBe(1);
+  });
+});
+
+describe("drawing", () => {
+  it("steps up at the threshold where a rate changes, not before", () => {
+    const points = [0, 0, 0, 5, 5, 9].map((y, x) => ({ x, y }));
+    const same = (value) => value;
+    const { source } = markup`${drawTrace({ points, join: "steps", colour: "red" }, same, same)}`;
+    expect(source).toContain('d="M0,0L3,0L3,5L5,5L5,9"');
+  });
+
+  it("spaces a DET axis by normal deviates, and keeps 0 on its edge", () => {
+    const x = scaleOf(errorAxis("", "deviate", 1000), 0, 1000);
+    const [median, oneSigma, twoSigma] = [0.5, 0.158655, 0.02275].map(x);
+    expect((median - twoSigma) / (median - oneSigma)).toBeCloseTo(2, 2);
+    expect(x(0)).toBe(x(0.001));
+  });
+});
+
+it("puts on the Pareto front what nothing beats on both counts", () => {
+  const points = [
+    [0.1, 0.9],
+    [0.2, 0.5],
+    [0.2, 0.5],
+    [0.2, 0.6],
+    [0.3, 0.5],
+    [0.4, 0],
+    [null, 0],
+  ];
+  const results = points.map(([error, value]) => ({
+    accuracy: { stolenKey: { eer: { value: error } } },
+    strongestAttack: { value },
+  }));
+  expect(tradeOffs(results).map(({ onFront }) => onFront)).toEqual([true, true, true, false, false, true]);
+});
+
+it("gives different names different, harmless file names", () => {
+  const names = ["a b", "A-b", "a/b", "..", "", "nul", "指".repeat(200), `x${"指".repeat(200)}`, "iom-grp:q=32"];
+  const partOf = fileNamer();
+  const parts = names.map(partOf);
+  expect(parts.slice(0, 6)).toEqual(["a-b", "A-b-2", "a-b-3", "unnamed", "unnamed-2", "nul-2"]);
+  expect(new Set(parts).size).toBe(names.length);
+  expect(Math.max(...parts.map((part) => Buffer.byteLength(part)))).toBeLessThan(70);
+  expect(partOf("iom-grp:q=32")).toBe("iom-grp-q-32");
+});

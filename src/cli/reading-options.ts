@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError } from "commander";
 
-function wholeNumber(text: string): number {
+export function wholeNumber(text: string): number {
   if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError("Give a whole number from 1.");
   return Number(text);
 }
@@ -14,17 +14,28 @@ const list = (text: string, earlier: string[] = []): string[] => [...earlier, ..
 
 /** The flags of every command that reads a data set. Parsed, they are `LoadOptions`. */
 export function addReadingOptions(command: Command): Command {
-  return command
+  command
     .optionsGroup("Reading data:")
-    .option("--labels <file>", "a file with each sample's subject")
-    .option("--subject-column <name>", "the column (name, or position from 1) or array that holds the subjects")
     .option("--ignore-columns <names>", "columns that are not features, separated by commas", list)
     .option("--keep-columns <names>", "columns that are features although they look like something else", list)
     .option("--header", "the first row of a table names its columns (default: detected)")
     .option("--no-header", "the first row of a table is a sample")
     .option("--variable <name>", "the array or sheet that holds the features")
     .option("--axes <names>", "what an array's axes are, such as features,samples")
-    .option("--samples-per-subject <n>", "for data without labels: each n samples in turn are one subject", wholeNumber)
+    .option(
+      "--samples-per-subject <n>",
+      "for data without labels: each n samples in turn are one subject",
+      wholeNumber,
+    );
+  return addFolderOptions(command);
+}
+
+/** Those of them that apply to a folder of images. */
+export function addFolderOptions(command: Command): Command {
+  return command
+    .optionsGroup("Reading data:")
+    .option("--labels <file>", "a file with each sample's subject")
+    .option("--subject-column <name>", "the column (name, or position from 1) or array that holds the subjects")
     .option("--subject-pattern <regex>", "its first group finds the subject in each file's path")
     .optionsGroup("Features from images:")
     .option("--scales <n>", "scales of the Gabor bank (default: 16)", wholeNumber)

@@ -70,6 +70,7 @@ export function datasetOf(name: string, samples: Samples): Dataset {
   const warnings = [
     ...(samples.warnings ?? []),
     ...singleWarning(singles),
+    ...spellingWarning(subjects),
     ...featureWarnings(samples, labels, hashes),
   ];
   reorderRows(features, order);
@@ -81,7 +82,12 @@ const origin = (reading?: Reading): string => (reading?.subjectsFrom ? ` (from $
 
 function checkedLabels(samples: Samples): readonly string[] {
   const { labels, sampleNames, features } = samples;
-  if (!labels) throw new InputError("has no labels. Give each sample's subject.");
+  if (!labels) {
+    const remedy = samples.reading ? "--subject-column, --labels or --samples-per-subject" : "each sample's subject";
+    throw new InputError(
+      `has ${features.rows} samples of ${counted(features.columns, "feature")} but no labels that could be recognised. Give ${remedy}.`,
+    );
+  }
   for (const [what, list] of Object.entries({ labels, "sample names": sampleNames })) {
     if (list && list.length !== features.rows) {
       throw new InputError(`has ${features.rows} samples but ${list.length} ${what}. Give one for each sample.`);
@@ -133,6 +139,23 @@ function singleWarning(singles: readonly string[]): Warning[] {
   if (singles.length === 0) return [];
   const who = `${counted(singles.length, "subject")} with a single sample (${listed(singles.map(quoted))})`;
   return [{ code: "single-sample-subjects", message: `${who}: used as impostors only. Add samples to enrol them.` }];
+}
+
+/** "Ann", "ann" and "ann." stay three subjects, since they may be meant so. */
+function spellingWarning(subjects: readonly string[]): Warning[] {
+  const spellings = new Map<string, string>();
+  const pairs = subjects.flatMap((subject) => {
+    const plain = subject
+      .normalize("NFKC")
+      .toLowerCase()
+      .replace(/^[\s\0]+|[\s\0.,;]+$/g, "");
+    const first = spellings.get(plain);
+    spellings.set(plain, first ?? subject);
+    return first === undefined ? [] : [`${quoted(first)} and ${quoted(subject)}`];
+  });
+  if (pairs.length === 0) return [];
+  const message = `Labels that differ only in letter case or punctuation count as different subjects (${listed(pairs, 3)}). Spell each subject one way.`;
+  return [{ code: "similar-labels", message }];
 }
 
 function describe(reading?: Reading): string {

@@ -30,7 +30,11 @@ export interface ArrayFile {
 
 /** What the readers need of `node:zlib`, which is several times faster than JavaScript and verifies checksums. */
 export interface Zlib {
-  inflateSync(bytes: Uint8Array, options: { maxOutputLength: number }): Uint8Array;
+  readonly constants: { readonly Z_SYNC_FLUSH: number };
+  inflateSync(
+    bytes: Uint8Array,
+    options: { maxOutputLength?: number; chunkSize?: number; finishFlush?: number },
+  ): Uint8Array;
   inflateRawSync(bytes: Uint8Array, options: { maxOutputLength: number; chunkSize: number }): Uint8Array;
   crc32(bytes: Uint8Array): number;
 }
@@ -58,6 +62,10 @@ export const sizeOf = (shape: readonly number[]): number => shape.reduce((size, 
 export const isText = (values: StoredArray["values"]): values is readonly string[] => Array.isArray(values);
 
 export const viewOf = (bytes: Uint8Array): DataView => new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+
+/** The first bytes, in hexadecimal. */
+export const signatureOf = (bytes: Uint8Array): string =>
+  Array.from(bytes.subarray(0, 8), (byte) => byte.toString(16).padStart(2, "0")).join("");
 
 /** A view of `bytes` where their alignment and order allow it, else a copy. */
 export function numbersOf(bytes: Uint8Array, type: NumberType, bigEndian = false): Numbers {

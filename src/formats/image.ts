@@ -1,5 +1,6 @@
 import { InputError } from "../core/errors.ts";
 import type { GreyImage } from "../core/image.ts";
+import { signatureOf } from "./array.ts";
 import { decodeGreyPng, decodeGreyTiff, decodePgm } from "./image-grey.ts";
 import type { MagickFormatName, MagickWasm } from "./image-magick.ts";
 import { asDamage, damaged, inFile } from "./problems.ts";
@@ -23,13 +24,13 @@ const FORMATS: readonly ImageFormat[] = [
 
 const WSQ_SIGNATURE = /^ffa0ff/;
 
-export const WSQ_ADVICE =
+const WSQ_ADVICE =
   "is a WSQ image, which is not read. Decode it with NIST's dwsq (part of NBIS) and save it as PGM, PNG or TIFF.";
 
 /** The first page, as Rec. 601 luma from 0 to 255. Errors name the file as `name`. */
 export function decodeImage(bytes: Uint8Array, name: string, magickWasm: MagickWasm): Promise<GreyImage> {
   return inFile(name, async () => {
-    const start = Array.from(bytes.subarray(0, 4), (byte) => byte.toString(16).padStart(2, "0")).join("");
+    const start = signatureOf(bytes);
     if (WSQ_SIGNATURE.test(start)) throw new InputError(WSQ_ADVICE);
     const format = FORMATS.find(({ signature }) => signature.test(start));
     if (!format) throw damaged("a TIFF, PNG, BMP, PGM or JPEG image", bytes.length ? "unknown signature" : "empty");

@@ -7,6 +7,12 @@ export const LIMITS = {
   /** A workbook's XML takes many times its size in memory. */
   workbookBytes: 500_000_000,
   values: 500_000_000,
+  /** For tables that have to be held as cells: Parquet, and text with a sample in each column. */
+  cells: 100_000_000,
+  lineLength: 100_000_000,
+  arrays: 1_000_000,
+  files: 2_000_000,
+  samples: 10_000_000,
   featureLength: 1_000_000,
   pixels: 25_000_000,
 } as const;
@@ -16,6 +22,11 @@ const WORDING: Record<keyof typeof LIMITS, [unit: string, remedy: string]> = {
   expandedBytes: ["bytes once expanded", "Save only the features and labels, as float32"],
   workbookBytes: ["bytes once expanded", "Save the sheet as CSV"],
   values: ["values", "Use fewer samples"],
+  cells: ["cells", "Save it as an .npz file, or as CSV with a sample in each row"],
+  lineLength: ["characters in one line", "Check its line ends and quotes"],
+  arrays: ["arrays", "Save the features as one matrix"],
+  files: ["files", "Check the path, or save the features in one file"],
+  samples: ["samples", "Use fewer samples"],
   featureLength: ["features a sample", "Check that each row is one sample"],
   pixels: ["pixels", "Scale the image down"],
 };

@@ -3,21 +3,30 @@ import type { Matrix } from "../core/matrix.ts";
 import { checkFeatures } from "../datasets/checks.ts";
 import { datasetOf } from "../datasets/create.ts";
 import type { Dataset } from "../datasets/dataset.ts";
+import type { Inspection } from "../datasets/inspection.ts";
 import { inFile } from "../formats/problems.ts";
 import type { LoadOptions } from "./load-options.ts";
 import { loadSamples } from "./load-samples.ts";
 
-export type { LoadOptions };
+export type { Inspection, LoadOptions };
 
 /** Reads an image folder or a feature file. */
 export function loadDataset(path: string, options: LoadOptions = {}): Promise<Dataset> {
   return inFile(path, async () => datasetOf(datasetName(path), await loadSamples(path, options)));
 }
 
+/** Reads a data set as `loadDataset` does, and tells how. */
+export function inspectDataset(path: string, options: LoadOptions = {}): Promise<Inspection> {
+  return inFile(path, async () => {
+    const { inspectionOf } = await import("../datasets/inspection.ts");
+    return inspectionOf(datasetName(path), await loadSamples(path, options));
+  });
+}
+
 /** Reads data that only has to describe a population, and so needs no labels, probes or second subject. */
 export function loadTrainingFeatures(path: string, options: LoadOptions = {}): Promise<Matrix> {
   return inFile(path, async () => {
-    const samples = await loadSamples(path, { ...options, labels: undefined });
+    const samples = await loadSamples(path, { ...options, labels: undefined, samplesPerSubject: undefined });
     checkFeatures(samples);
     return samples.features;
   });

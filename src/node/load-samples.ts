@@ -1,18 +1,28 @@
-import { readFile } from "node:fs/promises";
-import zlib from "node:zlib";
-import { InputError } from "../core/errors.ts";
+import { stat } from "node:fs/promises";
+import { basename } from "node:path";
+import { samplesOfArrays } from "../datasets/from-arrays.ts";
+import type { GivenLabels } from "../datasets/given-labels.ts";
 import type { Samples } from "../datasets/samples.ts";
-import { readNpz } from "../formats/npz.ts";
+import { inFile } from "../formats/problems.ts";
+import { loadContents } from "./load-contents.ts";
 import type { LoadOptions } from "./load-options.ts";
+import { unreadable } from "./read-file.ts";
 
-export async function loadSamples(path: string, _options: LoadOptions): Promise<Samples> {
-  const { arrays } = readNpz(await readFile(path), zlib);
-  const [features, labels] = ["features", "labels"].map((wanted) => arrays.find(({ name }) => name === wanted));
-  if (!features || !labels) throw new InputError("needs the arrays features and labels.");
-  const [rows, columns] = features.shape;
-  return {
-    features: { rows, columns, data: new Float32Array(features.values as Float32Array) },
-    labels: Array.from(labels.values as string[], String),
-    reading: { format: "NPZ", subjectsFrom: 'array "labels"', leftOut: [], notes: [] },
-  };
+/** Reads a folder or a file of any format. Call it inside `inFile`, which names the file in errors. */
+export async function loadSamples(path: string, options: LoadOptions): Promise<Samples> {
+  const isFolder = (await stat(path).catch(unreadable)).isDirectory();
+  const given = options.labels === undefined ? undefined : await loadLabels(options.labels, options);
+  if (isFolder) return (await import("./load-folder.ts")).loadFolder(path, options, given);
+  const contents = await loadContents(path);
+  // With --labels, --subject-column names a column of that file.
+  const own = given ? { ...options, subjectColumn: undefined } : options;
+  if ("arrays" in contents) return samplesOfArrays(contents, own, given);
+  return (await import("../datasets/from-table.ts")).samplesOfTables(contents, own, given);
+}
+
+function loadLabels(path: string, options: LoadOptions): Promise<GivenLabels> {
+  return inFile(path, async () => {
+    const { labelsOf } = await import("../datasets/label-file.ts");
+    return labelsOf(await loadContents(path), basename(path), options);
+  });
 }

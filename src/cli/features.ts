@@ -1,0 +1,19 @@
+import type { Command } from "commander";
+import type { LoadOptions } from "../node/load-options.ts";
+import { addFolderOptions, wholeNumber } from "./reading-options.ts";
+
+export function registerFeatures(program: Command): void {
+  const command = program
+    .command("features")
+    .description("turn a folder of images into a feature file")
+    .argument("<images>", "a folder with a folder for each subject, or with names such as 101_1.tif")
+    .requiredOption("--out <file>", "an .npz file (arrays features, labels and files) or a .csv file")
+    .option("--workers <n>", "threads (default: one for each core)", wholeNumber);
+  addFolderOptions(command).action(async (folder: string, options: LoadOptions & { out: string }) => {
+    const [{ saveFeatures }, { withLoadProgress }] = await Promise.all([
+      import("../node/save-features.ts"),
+      import("./load-progress.ts"),
+    ]);
+    console.log(await withLoadProgress(folder, options, (all) => saveFeatures(folder, options.out, all)));
+  });
+}

@@ -1,0 +1,21 @@
+import { oneLine } from "../formats/problems.ts";
+import type { LoadOptions } from "../node/load-options.ts";
+import { progressBar } from "./progress.ts";
+
+/** Shows a progress bar if `load` has files to go through. */
+export async function withLoadProgress<T>(
+  path: string,
+  options: LoadOptions,
+  load: (options: LoadOptions) => Promise<T>,
+): Promise<T> {
+  let bar: ReturnType<typeof progressBar> | undefined;
+  const onProgress = (done: number, total: number): void => {
+    bar ??= progressBar(`Reading ${oneLine(path, 40)}`);
+    bar.update(done / total);
+  };
+  try {
+    return await load({ ...options, onProgress });
+  } finally {
+    bar?.stop();
+  }
+}

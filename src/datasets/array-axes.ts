@@ -1,0 +1,143 @@
+import { InputError } from "../core/errors.ts";
+import type { Matrix } from "../core/matrix.ts";
+import { type Numbers, type StoredArray, stridesOf } from "../formats/array.ts";
+import { quoted } from "../formats/problems.ts";
+import { isBorneOut } from "./grouping.ts";
+import type { ReadingOptions } from "./samples.ts";
+
+export type Axis = "subjects" | "samples" | "features";
+
+/** An array of 2 or 3 axes, seen as one sample a row. */
+export interface Oriented {
+  readonly axes: readonly Axis[];
+  readonly rows: number;
+  readonly columns: number;
+  /** The length of the "samples" axis. */
+  readonly samples: number;
+  readonly columnStride: number;
+  startOf(row: number): number;
+  value(row: number, column: number): number;
+}
+
+export const describeShape = (shape: readonly number[]): string => shape.join(" x ");
+
+export function parseAxes(text: string): Axis[] {
+  const axes = text
+    .toLowerCase()
+    .split(",")
+    .map((axis) => axis.trim());
+  if (/^features,samples(,subjects)?$/.test(axes.toSorted().join())) return axes as Axis[];
+  throw new InputError(
+    `--axes ${quoted(text)} is not understood. List samples, features and perhaps subjects, as in features,samples.`,
+  );
+}
+
+function orient(array: StoredArray, axes: readonly Axis[]): Oriented {
+  const strides = stridesOf(array);
+  const [subjects, samples, columns] = ["subjects", "samples", "features"].map(
+    (axis) => array.shape[axes.indexOf(axis as Axis)] ?? 1,
+  );
+  const [subjectStride, sampleStride, columnStride] = ["subjects", "samples", "features"].map(
+    (axis) => strides[axes.indexOf(axis as Axis)] ?? 0,
+  );
+  const startOf = (row: number): number => Math.floor(row / samples) * subjectStride + (row % samples) * sampleStride;
+  const value = (row: number, column: number): number => Number(array.values[startOf(row) + column * columnStride]);
+  return { axes, rows: subjects * samples, columns, samples, columnStride, startOf, value };
+}
+
+/** The labels that there are for this many samples, if any. */
+export type LabelsFor = (count: number) => readonly string[] | undefined;
+
+/** Decides which axis is which, or asks. MATLAB users keep samples in rows and in columns alike. */
+export function chooseAxes(
+  array: StoredArray,
+  matlab: boolean,
+  labelsFor: LabelsFor,
+  options: ReadingOptions,
+): Oriented {
+  const { shape } = array;
+  if (options.axes) {
+    const axes = parseAxes(options.axes);
+    if (axes.length === shape.length) return orient(array, axes);
+    throw new InputError(
+      `holds a ${describeShape(shape)} array, but --axes names ${axes.length} axes. Name ${shape.length}.`,
+    );
+  }
+  return shape.length === 2
+    ? matrixAxes(array, matlab, labelsFor, options.samplesPerSubject)
+    : stackAxes(array, matlab, labelsFor);
+}
+
+function question({ shape }: StoredArray, readings: readonly Oriented[]): InputError {
+  const choices = readings.map(({ axes, rows, columns }) => `--axes ${axes} (${rows} samples of ${columns} features)`);
+  return new InputError(
+    `its ${describeShape(shape)} array can be read in more than one way. Give ${choices.join(" or ")}.`,
+  );
+}
+
+function matrixAxes(array: StoredArray, matlab: boolean, labelsFor: LabelsFor, each?: number): Oriented {
+  const both = [orient(array, ["samples", "features"]), orient(array, ["features", "samples"])];
+  const labelled = both.filter(({ rows }) => labelsFor(rows));
+  const fitting = labelled.length ? labelled : both.filter(({ rows }) => each && rows % each === 0 && rows > each);
+  // With runs, a mistyped count must not turn the matrix over unless the features agree.
+  if (fitting.length === 0 || (fitting.length === 1 && (labelled.length || fitting[0] === both[0])))
+    return fitting[0] ?? both[0];
+  const [rowsHold, columnsHold] = both.map((view) => {
+    const labels = labelsFor(view.rows);
+    return fitting.includes(view) && isBorneOut({ ...view, label: (i) => labels?.[i] ?? Math.floor(i / (each ?? 1)) });
+  });
+  if (fitting.length === 1) {
+    if (columnsHold || matlab) return both[1];
+  } else if (matlab ? rowsHold && !columnsHold : rowsHold || !columnsHold) return both[0];
+  throw question(array, both);
+}
+
+const ORDERS: readonly (readonly Axis[])[] = [
+  ["subjects", "samples", "features"],
+  ["samples", "subjects", "features"],
+  ["features", "samples", "subjects"],
+  ["features", "subjects", "samples"],
+  ["subjects", "features", "samples"],
+  ["samples", "features", "subjects"],
+];
+
+function stackAxes(array: StoredArray, matlab: boolean, labelsFor: LabelsFor): Oriented {
+  const views = ORDERS.map((axes) => orient(array, axes));
+  const [usual, swapped] = views;
+  const [subjects, samples, features] = array.shape;
+  const labels = labelsFor(subjects);
+  if (labels && new Set(labels).size < subjects) {
+    throw new InputError(
+      `holds a ${samples} x ${features} array for each label, as images would be. Flatten each into one row, or give --axes ${usual.axes}.`,
+    );
+  }
+  const holds = (view: Oriented): boolean => isBorneOut({ ...view, label: (i) => Math.floor(i / view.samples) });
+  // As a rule a subject has fewer samples than a sample has features.
+  const plausible = views.filter((view) => view.samples === Math.min(...array.shape));
+  const lastIsFeatures = matlab ? features >= Math.max(subjects, samples) : features >= Math.min(subjects, samples);
+  if (!lastIsFeatures) throw question(array, [...new Set([...plausible, usual])]);
+  if (labels || holds(usual)) return usual;
+  if (holds(swapped) || labelsFor(samples)) throw question(array, [usual, swapped]);
+  return usual;
+}
+
+const TILE = 64;
+
+/** Float32 values that are in order already are taken over, not copied. */
+export function matrixOf(values: Numbers, { rows, columns, columnStride, startOf, samples }: Oriented): Matrix {
+  const inOrder =
+    columnStride === 1 && startOf(1) === columns && (samples === rows || startOf(samples) === samples * columns);
+  const wide = values instanceof BigInt64Array || values instanceof BigUint64Array;
+  if (inOrder && !wide)
+    return { rows, columns, data: values instanceof Float32Array ? values : new Float32Array(values) };
+  const data = new Float32Array(rows * columns);
+  // A band of rows at a time keeps a transposition within the cache.
+  for (let top = 0; top < rows; top += TILE) {
+    const starts = Int32Array.from({ length: Math.min(TILE, rows - top) }, (_, i) => startOf(top + i));
+    for (let j = 0; j < columns; j++) {
+      for (let i = 0; i < starts.length; i++)
+        data[(top + i) * columns + j] = Number(values[starts[i] + j * columnStride]);
+    }
+  }
+  return { rows, columns, data };
+}

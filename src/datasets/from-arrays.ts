@@ -1,0 +1,156 @@
+import { InputError } from "../core/errors.ts";
+import { type ArrayFile, isText, type Numbers, type StoredArray, sizeOf, squeezed } from "../formats/array.ts";
+import { labelOf } from "../formats/cells.ts";
+import { checkLimit } from "../formats/limits.ts";
+import { listed, quoted } from "../formats/problems.ts";
+import { chooseAxes, describeShape, matrixOf, type Oriented } from "./array-axes.ts";
+import { type Column, isNearEdge, type TextColumn, titleOf } from "./columns.ts";
+import { samplesOfColumns } from "./from-columns.ts";
+import { fitLabels, type GivenLabels } from "./given-labels.ts";
+import { formsGroups } from "./grouping.ts";
+import { plainName, roleOf } from "./names.ts";
+import type { ReadingOptions, Samples } from "./samples.ts";
+
+export const FEATURE_NAME = /^(x|data|(fea|feat|feature|emb|embedding|vector|template|descriptor)s?)$/;
+const PART = /(train|test|val|dev|eval|gallery|probe|query)(ing)?/i;
+
+const lastName = (name: string): string => name.replace(/^.*[./]/s, "");
+const titleOfArray = (name: string): string => (name ? `array ${quoted(name)}` : "the array");
+
+export function columnOfArray({ name, values }: StoredArray): TextColumn {
+  checkLimit("samples", values.length);
+  const texts = Array.from(values as ArrayLike<string>, (value) =>
+    labelOf(typeof value === "string" ? value.trim() : value),
+  );
+  const role = roleOf(lastName(name).replace(PART, ""));
+  return { title: titleOfArray(name), name, role, width: 0, texts };
+}
+
+/** The array that `wanted` names, or the only one that `fits`, or the only such with a name like `usual`. */
+export function chooseArray(
+  file: ArrayFile,
+  fits: (array: StoredArray) => boolean,
+  usual: RegExp,
+  what: string,
+  wanted?: string,
+): StoredArray {
+  const named = <T extends { name: string }>(list: readonly T[], name: string): T | undefined =>
+    list.find((item) => item.name === name.replace(/^\//, "")) ??
+    list.find((item) => plainName(item.name) === plainName(name));
+  const describe = ({ name, shape, values }: StoredArray): string =>
+    `${name ? `${quoted(name)}: ` : ""}${describeShape(shape) || "one"} ${isText(values) ? "strings" : "numbers"}`;
+  const isUsual = ({ name }: { name: string }): boolean => usual.test(plainName(lastName(name)));
+  const pool = wanted === undefined ? file.arrays : [named(file.arrays, wanted) ?? []].flat();
+  const candidates = pool.filter((array) => !isText(array.values) && fits(squeezed(array)));
+  const best = candidates.some(isUsual) ? candidates.filter(isUsual) : candidates;
+  const blocked = wanted === undefined ? file.unreadable.find(isUsual) : named(file.unreadable, wanted);
+  if (best.length === 1 && (!blocked || isUsual(best[0]))) return best[0];
+  if (best.length > 1)
+    throw new InputError(
+      `has several arrays that could be the ${what} (${listed(best.map(describe))}). Choose with --variable.`,
+    );
+  const unreadable = blocked ?? (wanted === undefined ? file.unreadable[0] : undefined);
+  if (unreadable) throw new InputError(`${titleOfArray(unreadable.name)} ${unreadable.reason}`);
+  const held = `it holds ${listed(file.arrays.map(describe)) || "nothing"}`;
+  if (wanted !== undefined && pool.length === 0)
+    throw new InputError(`has no array ${quoted(wanted)} (${held}). Correct --variable.`);
+  throw new InputError(`has no array that could be the ${what} (${held}). Check that it is the right file.`);
+}
+
+export function samplesOfArrays(file: ArrayFile, options: ReadingOptions, given?: GivenLabels): Samples {
+  const isMatrix = ({ shape }: StoredArray): boolean => (shape.length === 2 || shape.length === 3) && sizeOf(shape) > 0;
+  const source = chooseArray(file, isMatrix, FEATURE_NAME, "samples x features", options.variable);
+  const array = squeezed(source);
+  const vectors = sideColumns(file, source, options);
+  const labelLike = vectors.filter(
+    ({ role, texts }) => role === "subject" || ((!role || role === "label") && formsGroups(texts)),
+  );
+  const named = vectors.filter(({ name }) => name === options.subjectColumn);
+  const deciding = named.length
+    ? named
+    : labelLike.some(({ role }) => role)
+      ? labelLike.filter(({ role }) => role)
+      : labelLike;
+  const lists =
+    array.shape.length === 3 ? vectors.filter(({ role }) => role === "subject" || role === "label") : deciding;
+  const labelsFor = (count: number): readonly string[] | undefined =>
+    given ? fitLabels(given, count) : lists.find(({ texts }) => texts.length === count)?.texts;
+  const view = chooseAxes(array, file.format.startsWith("MAT"), labelsFor, options);
+  checkLimit("featureLength", view.columns);
+  checkLimit("samples", view.rows);
+
+  const beside = vectors.filter(({ texts }) => texts.length === view.rows);
+  const unused = file.arrays.filter((other) => other !== source && !beside.some(({ name }) => name === other.name));
+  const leftOut = [
+    ...unused.map(({ name, shape }) => ({ name, reason: `another array (${describeShape(shape) || "one value"})` })),
+    ...file.unreadable,
+  ];
+  const notes = [
+    `The features are ${titleOfArray(array.name)}, ${describeShape(array.shape)}, read as ${view.axes.join(" x ")}.`,
+  ];
+  const reading = {
+    format:
+      view.axes[0] === "samples" && view.axes.length === 2 ? file.format : `${file.format}, ${view.axes.join(" x ")}`,
+    leftOut,
+    notes,
+  };
+  const edges = featureColumns(view, options);
+  const matrix = matrixOf(array.values as Numbers, view);
+  if (view.axes.length === 3) {
+    const names = labelsFor(view.rows / view.samples);
+    const labels = Array.from(
+      { length: view.rows },
+      (_, i) => names?.[Math.floor(i / view.samples)] ?? String(Math.floor(i / view.samples) + 1),
+    );
+    const own = !given && !beside.some((column) => deciding.includes(column));
+    const stacked = names || own ? { file: `axis ${view.axes.indexOf("subjects") + 1}`, labels } : given;
+    const rest = {
+      ...reading,
+      leftOut: leftOut.filter(({ name }) => !lists.some((list) => list.name === name && list.texts === names)),
+    };
+    return samplesOfColumns(
+      { matrix, columns: [...edges, ...beside], reading: rest },
+      stacked ? { ...options, subjectColumn: undefined, samplesPerSubject: undefined } : options,
+      stacked,
+    );
+  }
+  if (!given && !options.samplesPerSubject && !beside.some((column) => deciding.includes(column)))
+    refuseBrokenLabels(file, deciding, view);
+  return samplesOfColumns({ matrix, columns: [...edges, ...beside], reading }, options, given);
+}
+
+/** The lists of names and whole numbers. Beside X_train, y_test is not one of them. */
+function sideColumns(file: ArrayFile, source: StoredArray, { subjectColumn }: ReadingOptions): TextColumn[] {
+  const partOf = (name: string): string | undefined => PART.exec(name)?.[1].toLowerCase();
+  const isList = ({ name, shape, values }: StoredArray): boolean =>
+    shape.length === 1 &&
+    values.length > 0 &&
+    (name === subjectColumn || !partOf(source.name) || (partOf(name) ?? partOf(source.name)) === partOf(source.name)) &&
+    (isText(values) || name === subjectColumn || (values as Float64Array).every((value) => !(Number(value) % 1)));
+  return file.arrays.map(squeezed).filter(isList).map(columnOfArray);
+}
+
+/** Labels that do not fit must not be passed over for a guess. */
+function refuseBrokenLabels(file: ArrayFile, deciding: readonly TextColumn[], { rows }: Oriented): void {
+  const misfit = deciding.find(({ role }) => role);
+  if (misfit)
+    throw new InputError(
+      `has ${rows} samples, but ${misfit.title} has ${misfit.texts.length} labels. Give one for each sample.`,
+    );
+  const blocked = file.unreadable.find(({ name }) => ["subject", "label"].includes(roleOf(lastName(name)) ?? ""));
+  if (blocked) throw new InputError(`${titleOfArray(blocked.name)} ${blocked.reason}`);
+}
+
+/** Labels are often kept in a matrix's first or last column. They are read before float32 can round them. */
+function featureColumns(view: Oriented, { subjectColumn }: ReadingOptions): Column[] {
+  const asked = String(subjectColumn).split(",").map(Number);
+  return Array.from({ length: view.columns }, (_, j) => {
+    const column = { title: titleOf(j + 1), position: j + 1, width: 1 };
+    const isWhole = (): boolean => {
+      for (let i = 0; i < view.rows; i++) if (!Number.isInteger(view.value(i, j))) return false;
+      return true;
+    };
+    if (!asked.includes(j + 1) && !(isNearEdge(j, view.columns) && isWhole())) return column;
+    return { ...column, texts: Array.from({ length: view.rows }, (_, i) => String(view.value(i, j))) };
+  });
+}

@@ -1,0 +1,52 @@
+import { InputError } from "../core/errors.ts";
+import { quoted } from "../formats/problems.ts";
+import { type Subjects, stemOf } from "./file-groups.ts";
+import { distinctCount } from "./grouping.ts";
+
+/** What a --labels file holds. */
+export interface GivenLabels {
+  readonly file: string;
+  readonly labels: readonly string[];
+  /** Each label's file or sample name, if the file lists them. */
+  readonly names?: readonly string[];
+}
+
+/** The labels if there are `count`, perhaps below a title that was not recognised. */
+export function fitLabels({ labels }: GivenLabels, count: number): readonly string[] | undefined {
+  if (labels.length === count) return labels;
+  const titled = labels.length === count + 1 && labels.lastIndexOf(labels[0]) === 0 && /^\D+$/.test(labels[0]);
+  return titled ? labels.slice(1) : undefined;
+}
+
+/** By name where both sides have names, since the two files may be in different orders; else by position. */
+export function matchLabels(given: GivenLabels, count: number, nameLists: readonly (readonly string[])[]): Subjects {
+  for (const names of nameLists) {
+    const labels = labelsByName(given, names);
+    if (labels) return { labels, source: `${given.file}, matched by name` };
+  }
+  const labels = fitLabels(given, count);
+  if (labels) return { labels, source: given.file };
+  throw new InputError(
+    `has ${count} samples, but ${given.file} has ${given.labels.length} labels. Give one for each sample.`,
+  );
+}
+
+const slashed = (path: string): string => path.replaceAll("\\", "/").replace(/^\.\//, "").normalize();
+const folderAndStem = (path: string): string => `${slashed(path).split("/").at(-2) ?? ""}/${stemOf(slashed(path))}`;
+const KEYS = [slashed, folderAndStem, (path: string): string => stemOf(slashed(path))];
+
+/** Undefined when the two lists share no name. */
+export function labelsByName({ file, labels, names }: GivenLabels, wanted: readonly string[]): string[] | undefined {
+  if (!names) return undefined;
+  let missing: string | undefined;
+  for (const keyOf of KEYS) {
+    const labelOf = new Map(names.map((name, i) => [keyOf(name), labels[i]]));
+    const keys = wanted.map(keyOf);
+    if (labelOf.size < names.length || distinctCount(keys) < keys.length) continue;
+    const found = keys.flatMap((key) => labelOf.get(key) ?? []);
+    if (found.length === keys.length) return found;
+    if (found.length) missing = wanted[keys.findIndex((key) => !labelOf.has(key))];
+  }
+  if (missing === undefined) return undefined;
+  throw new InputError(`${quoted(missing)} is not listed in ${file}. Add it there, or remove that sample.`);
+}

@@ -1,0 +1,70 @@
+import { InputError } from "../core/errors.ts";
+import { squeezed } from "../formats/array.ts";
+import { labelOf } from "../formats/cells.ts";
+import type { Contents } from "../formats/contents.ts";
+import { checkLimit } from "../formats/limits.ts";
+import type { Table } from "../formats/table.ts";
+import { chosenColumns, type TextColumn, titleOf } from "./columns.ts";
+import { columnOfArray } from "./from-arrays.ts";
+import type { GivenLabels } from "./given-labels.ts";
+import { distinctCount, formsGroups } from "./grouping.ts";
+import { roleOf } from "./names.ts";
+import type { ReadingOptions } from "./samples.ts";
+import { subjectsByName, subjectsIn, theOnly } from "./subjects.ts";
+import { isComment } from "./table-layout.ts";
+
+/** Finds the labels in a file of any format. */
+export function labelsOf(contents: Contents, file: string, { subjectColumn }: ReadingOptions): GivenLabels {
+  const columns =
+    "tables" in contents
+      ? columnsOf(contents.tables.find(({ mostRows }) => mostRows > 0))
+      : contents.arrays.map(squeezed).flatMap((array) => (array.shape.length === 1 ? [columnOfArray(array)] : []));
+  if (columns.length === 0) {
+    const [unreadable] = "unreadable" in contents ? contents.unreadable : [];
+    throw new InputError(unreadable?.reason ?? "holds no list of labels. Give one name or number for each sample.");
+  }
+  const chosen = chosenColumns(columns, { subjectColumn }).subject;
+  const found = chosen.length ? subjectsIn(chosen) : subjectsByName(columns);
+  const unique = columns.filter(({ texts }) => distinctCount(texts) === texts.length && /\D/.test(texts[0]));
+  const repeating = columns.filter(({ texts }) => formsGroups(texts));
+  const labels = found?.labels ?? (theOnly(repeating) ?? columns[columns.length - 1]).texts;
+  const names = (unique.find(({ role }) => role === "file") ?? unique[0])?.texts;
+  return { file, labels, names: names === labels || names?.length !== labels.length ? undefined : names };
+}
+
+function columnsOf(table: Table | undefined): TextColumn[] {
+  let rows: string[][] = [];
+  for (const row of table?.rows() ?? []) {
+    if (!isComment(row))
+      rows.push(row.cells.flatMap((cell) => (typeof cell === "object" ? cell : [cell]).map(labelOf)));
+    checkLimit("samples", rows.length);
+  }
+  if (rows.length === 1) rows = rows[0].map((label) => [label]);
+  const isTitle = (cell: string, j: number): boolean =>
+    roleOf(cell) !== undefined && rows.slice(1).every((row) => row[j] !== cell);
+  const names = table?.names ?? (rows[0]?.some(isTitle) ? rows.shift() : undefined);
+  if (table?.separator === " " && (names?.length ?? 1) === 1) rows = rejoined(rows);
+  const width = rows.reduce((most, { length }) => Math.max(most, length), 0);
+  checkLimit("cells", width * rows.length);
+  return Array.from({ length: width }, (_, j) => {
+    const name = names?.[j] || undefined;
+    const texts = rows.map((row) => row[j] ?? "");
+    return {
+      title: titleOf(j + 1, name),
+      name,
+      position: j + 1,
+      role: name ? roleOf(name) : undefined,
+      width: 0,
+      texts,
+    };
+  });
+}
+
+/** Spaces may lie within a name, "Ann Lee", or after a file name, "1.png Ann Lee". */
+function rejoined(rows: string[][]): string[][] {
+  const isUnique = (j: number): boolean => distinctCount(rows.map((row) => row.at(j))) === rows.length;
+  if (rows.every((row) => row.length === 1)) return rows;
+  if (isUnique(0)) return rows.map((row) => [row[0], row.slice(1).join(" ")]);
+  const allNumbers = rows.every((row) => row.every((cell) => /^\d+$/.test(cell)));
+  return isUnique(-1) || allNumbers ? rows : rows.map((row) => [row.join(" ")]);
+}

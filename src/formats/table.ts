@@ -1,0 +1,46 @@
+/** An empty cell is "". */
+export type Cell = string | number | readonly number[];
+
+export interface Row {
+  /** From 1, as an editor or a spreadsheet shows it. */
+  readonly line: number;
+  /** Trimmed, and without the empty cells at the end. There is at least one. */
+  readonly cells: readonly Cell[];
+}
+
+/** A text file, a sheet or a Parquet file, before anything is known about its rows and columns. */
+export interface Table {
+  readonly format: string;
+  /** A sheet's name. */
+  readonly name?: string;
+  /** The format's own word for a row. */
+  readonly unit: "line" | "row" | "column";
+  /** Set when the format itself names the columns. */
+  readonly names?: readonly string[];
+  readonly separator?: string;
+  /** An upper bound, for setting memory aside. */
+  readonly mostRows: number;
+  /** Starts again at each call, so that a large file is never held as cells. */
+  rows(): Iterable<Row>;
+}
+
+export interface TableFile {
+  readonly tables: readonly Table[];
+}
+
+/** Undefined for an empty row. It takes over `cells`. */
+export function rowOfCells(line: number, cells: Cell[]): Row | undefined {
+  while (cells.at(-1) === "") cells.pop();
+  return cells.length ? { line, cells } : undefined;
+}
+
+/** From the values that spreadsheet and Parquet libraries return. */
+export function cellOf(value: unknown): Cell {
+  if (typeof value === "number") return value;
+  if (value === null || value === undefined) return "";
+  if (value instanceof Date) return value.toJSON() ?? "";
+  if (Array.isArray(value) && typeof value[0] !== "string") {
+    return value.flat(3).map((item) => (item === null || typeof item === "object" ? Number.NaN : Number(item)));
+  }
+  return typeof value === "object" ? "(object)" : String(value).trim();
+}

@@ -68,10 +68,17 @@ export function chooseAxes(
     : stackAxes(array, matlab, labelsFor);
 }
 
-function question({ shape }: StoredArray, readings: readonly Oriented[]): InputError {
-  const choices = readings.map(({ axes, rows, columns }) => `--axes ${axes} (${rows} samples of ${columns} features)`);
+export function question(
+  shape: readonly number[],
+  readings: readonly Pick<Oriented, "axes" | "rows" | "columns" | "samples">[],
+): InputError {
+  const choices = readings.map(({ axes, rows, columns, samples }) => {
+    const size =
+      axes.length === 3 ? `${rows / samples} subjects, ${columns} features` : `${rows} samples of ${columns} features`;
+    return `--axes ${axes} (${size})`;
+  });
   return new InputError(
-    `its ${describeShape(shape)} array can be read in more than one way. Give ${choices.join(" or ")}.`,
+    `its ${describeShape(shape)} values can be read in more than one way. Give ${choices.join(" or ")}.`,
   );
 }
 
@@ -89,7 +96,7 @@ function matrixAxes(array: StoredArray, matlab: boolean, labelsFor: LabelsFor, e
   if (fitting.length === 1) {
     if (columnsHold || matlab) return both[1];
   } else if (matlab ? rowsHold && !columnsHold : rowsHold || !columnsHold) return both[0];
-  throw question(array, both);
+  throw question(array.shape, both);
 }
 
 const ORDERS: readonly (readonly Axis[])[] = [
@@ -114,10 +121,15 @@ function stackAxes(array: StoredArray, matlab: boolean, labelsFor: LabelsFor): O
   const holds = (view: Oriented): boolean => isBorneOut({ ...view, label: (i) => Math.floor(i / view.samples) });
   // As a rule a subject has fewer samples than a sample has features.
   const plausible = views.filter((view) => view.samples === Math.min(...array.shape));
-  const lastIsFeatures = matlab ? features >= Math.max(subjects, samples) : features >= Math.min(subjects, samples);
-  if (!lastIsFeatures) throw question(array, [...new Set([...plausible, usual])]);
+  // The values cannot tell subjects from features, since both differ more than samples do. Only the lengths can.
+  const firstLooksLikeFeatures =
+    subjects > features && (matlab || array.columnMajor || (subjects % 32 === 0 && features % 32 !== 0));
+  const lastIsShort = features < (matlab ? samples : Math.min(subjects, samples));
+  const labelled = labels && subjects !== features;
+  if (lastIsShort || (firstLooksLikeFeatures && !labelled))
+    throw question(array.shape, [...new Set([usual, ...plausible])]);
   if (labels || holds(usual)) return usual;
-  if (holds(swapped) || labelsFor(samples)) throw question(array, [usual, swapped]);
+  if (holds(swapped) || labelsFor(samples)) throw question(array.shape, [usual, swapped]);
   return usual;
 }
 

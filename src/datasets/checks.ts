@@ -78,17 +78,17 @@ function isConstant({ columns, data }: Matrix, column: number): boolean {
 }
 
 function duplicateRows(features: Matrix, hashes: Int32Array): [copy: number, first: number][] {
-  const firstWithHash = new Map<number, number>();
+  // An open hash table of row numbers, under half full.
+  const shift = Math.clz32(features.rows) - 1;
+  const slots = new Int32Array(2 ** (32 - shift)).fill(-1);
   const copies: [number, number][] = [];
   for (let row = 0; row < features.rows; row++) {
-    // Different rows with one hash take the next free one.
-    for (let hash = hashes[row]; ; hash++) {
-      const first = firstWithHash.get(hash);
-      if (first === undefined) firstWithHash.set(hash, row);
-      else if (sameValues(rowOf(features, row), rowOf(features, first))) copies.push([row, first]);
-      else continue;
-      break;
-    }
+    const isSame = (other: number): boolean =>
+      hashes[other] === hashes[row] && sameValues(rowOf(features, row), rowOf(features, other));
+    let slot = Math.imul(hashes[row], 0x9e3779b1) >>> shift;
+    while (slots[slot] >= 0 && !isSame(slots[slot])) slot = (slot + 1) % slots.length;
+    if (slots[slot] < 0) slots[slot] = row;
+    else copies.push([row, slots[slot]]);
   }
   return copies;
 }

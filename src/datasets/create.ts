@@ -83,7 +83,9 @@ const origin = (reading?: Reading): string => (reading?.subjectsFrom ? ` (from $
 function checkedLabels(samples: Samples): readonly string[] {
   const { labels, sampleNames, features } = samples;
   if (!labels) {
-    const remedy = samples.reading ? "--subject-column, --labels or --samples-per-subject" : "each sample's subject";
+    const remedy = samples.reading
+      ? "--subject-column, --labels or --samples-per-subject, and --axes features,samples if each column is a sample"
+      : "each sample's subject";
     throw new InputError(
       `has ${features.rows} samples of ${counted(features.columns, "feature")} but no labels that could be recognised. Give ${remedy}.`,
     );
@@ -93,7 +95,13 @@ function checkedLabels(samples: Samples): readonly string[] {
       throw new InputError(`has ${features.rows} samples but ${list.length} ${what}. Give one for each sample.`);
     }
   }
-  const missing = labels.findIndex((label) => label === "" || label === "NaN");
+  // Letters that could not be decoded all look alike, which would merge subjects.
+  const garbled = labels.findIndex((label) => label.includes("\ufffd"));
+  if (garbled >= 0)
+    throw new InputError(
+      `${placeOfRow(samples, garbled)} has a subject that is not UTF-8 text, ${quoted(labels[garbled])}. Save the file as UTF-8.`,
+    );
+  const missing = labels.findIndex((label) => /^(|NaN|nan|NA|<NA>|#N\/A|None|NULL|null)$/.test(label));
   if (missing < 0) return labels;
   throw new InputError(`${placeOfRow(samples, missing)} has no subject. Fill it in or remove that sample.`);
 }

@@ -2,8 +2,8 @@ import { InputError } from "../core/errors.ts";
 import { type ArrayFile, isText, type Numbers, type StoredArray, sizeOf, squeezed } from "../formats/array.ts";
 import { labelOf } from "../formats/cells.ts";
 import { checkLimit } from "../formats/limits.ts";
-import { listed, quoted } from "../formats/problems.ts";
-import { chooseAxes, describeShape, matrixOf, type Oriented } from "./array-axes.ts";
+import { counted, listed, quoted } from "../formats/problems.ts";
+import { chooseAxes, describeShape, type LabelsFor, matrixOf, type Oriented } from "./array-axes.ts";
 import { type Column, isNearEdge, type TextColumn, titleOf } from "./columns.ts";
 import { samplesOfColumns } from "./from-columns.ts";
 import { fitLabels, type GivenLabels } from "./given-labels.ts";
@@ -31,14 +31,14 @@ export function chooseArray(
   file: ArrayFile,
   fits: (array: StoredArray) => boolean,
   usual: RegExp,
-  what: string,
+  { what, remedy }: { what: string; remedy: string },
   wanted?: string,
 ): StoredArray {
   const named = <T extends { name: string }>(list: readonly T[], name: string): T | undefined =>
     list.find((item) => item.name === name.replace(/^\//, "")) ??
     list.find((item) => plainName(item.name) === plainName(name));
   const describe = ({ name, shape, values }: StoredArray): string =>
-    `${name ? `${quoted(name)}: ` : ""}${describeShape(shape) || "one"} ${isText(values) ? "strings" : "numbers"}`;
+    `${name ? `${quoted(name)}: ` : ""}${shape.length > 1 ? `${describeShape(shape)} values` : counted(values.length, isText(values) ? "string" : "number")}`;
   const isUsual = ({ name }: { name: string }): boolean => usual.test(plainName(lastName(name)));
   const pool = wanted === undefined ? file.arrays : [named(file.arrays, wanted) ?? []].flat();
   const candidates = pool.filter((array) => !isText(array.values) && fits(squeezed(array)));
@@ -54,69 +54,65 @@ export function chooseArray(
   const held = `it holds ${listed(file.arrays.map(describe)) || "nothing"}`;
   if (wanted !== undefined && pool.length === 0)
     throw new InputError(`has no array ${quoted(wanted)} (${held}). Correct --variable.`);
-  throw new InputError(`has no array that could be the ${what} (${held}). Check that it is the right file.`);
+  throw new InputError(`has no array that could be the ${what} (${held}). ${remedy}.`);
 }
 
 export function samplesOfArrays(file: ArrayFile, options: ReadingOptions, given?: GivenLabels): Samples {
   const isMatrix = ({ shape }: StoredArray): boolean => (shape.length === 2 || shape.length === 3) && sizeOf(shape) > 0;
-  const source = chooseArray(file, isMatrix, FEATURE_NAME, "samples x features", options.variable);
-  const array = squeezed(source);
-  const vectors = sideColumns(file, source, options);
-  const labelLike = vectors.filter(
-    ({ role, texts }) => role === "subject" || ((!role || role === "label") && formsGroups(texts)),
+  const source = chooseArray(
+    file,
+    isMatrix,
+    FEATURE_NAME,
+    { what: "features", remedy: "Save a matrix with a sample in each row" },
+    options.variable,
   );
-  const named = vectors.filter(({ name }) => name === options.subjectColumn);
-  const deciding = named.length
-    ? named
-    : labelLike.some(({ role }) => role)
-      ? labelLike.filter(({ role }) => role)
-      : labelLike;
-  const lists =
-    array.shape.length === 3 ? vectors.filter(({ role }) => role === "subject" || role === "label") : deciding;
-  const labelsFor = (count: number): readonly string[] | undefined =>
-    given ? fitLabels(given, count) : lists.find(({ texts }) => texts.length === count)?.texts;
+  const array = squeezed(source);
+  const lists = sideColumns(file, source, options);
+  const labelLists = likelyLabels(lists, options, array.shape.length === 3);
+  const listFor = (count: number): TextColumn | undefined => labelLists.find(({ texts }) => texts.length === count);
+  const labelsFor: LabelsFor = (count) => (given ? fitLabels(given, count) : listFor(count)?.texts);
   const view = chooseAxes(array, file.format.startsWith("MAT"), labelsFor, options);
   checkLimit("featureLength", view.columns);
   checkLimit("samples", view.rows);
 
-  const beside = vectors.filter(({ texts }) => texts.length === view.rows);
-  const unused = file.arrays.filter((other) => other !== source && !beside.some(({ name }) => name === other.name));
-  const leftOut = [
-    ...unused.map(({ name, shape }) => ({ name, reason: `another array (${describeShape(shape) || "one value"})` })),
-    ...file.unreadable,
-  ];
-  const notes = [
-    `The features are ${titleOfArray(array.name)}, ${describeShape(array.shape)}, read as ${view.axes.join(" x ")}.`,
-  ];
+  const { axes, rows, samples } = view;
+  const beside = lists.filter(({ texts }) => texts.length === rows);
+  const used = new Set(
+    [array, ...beside, axes.length === 3 ? listFor(rows / samples) : undefined].map((item) => item?.name),
+  );
+  const others = file.arrays.filter(({ name }) => !used.has(name));
   const reading = {
-    format:
-      view.axes[0] === "samples" && view.axes.length === 2 ? file.format : `${file.format}, ${view.axes.join(" x ")}`,
-    leftOut,
-    notes,
+    format: String(axes) === "samples,features" ? file.format : `${file.format}, ${axes.join(" x ")}`,
+    leftOut: [...others.map(({ name }) => ({ name, reason: "another array" })), ...file.unreadable],
+    notes: [
+      `The features are ${titleOfArray(array.name)}, ${describeShape(array.shape)}, read as ${axes.join(" x ")}.`,
+    ],
   };
-  const edges = featureColumns(view, options);
-  const matrix = matrixOf(array.values as Numbers, view);
-  if (view.axes.length === 3) {
-    const names = labelsFor(view.rows / view.samples);
-    const labels = Array.from(
-      { length: view.rows },
-      (_, i) => names?.[Math.floor(i / view.samples)] ?? String(Math.floor(i / view.samples) + 1),
-    );
-    const own = !given && !beside.some((column) => deciding.includes(column));
-    const stacked = names || own ? { file: `axis ${view.axes.indexOf("subjects") + 1}`, labels } : given;
-    const rest = {
-      ...reading,
-      leftOut: leftOut.filter(({ name }) => !lists.some((list) => list.name === name && list.texts === names)),
-    };
-    return samplesOfColumns(
-      { matrix, columns: [...edges, ...beside], reading: rest },
-      stacked ? { ...options, subjectColumn: undefined, samplesPerSubject: undefined } : options,
-      stacked,
-    );
+  const columns = [...featureColumns(view, options), ...beside];
+  const input = { matrix: matrixOf(array.values as Numbers, view), columns, reading };
+  if (axes.length === 3 && !labelsFor(rows) && (!given || labelsFor(rows / samples))) {
+    const names = labelsFor(rows / samples) ?? Array.from({ length: rows / samples }, (_, s) => String(s + 1));
+    const labels = Array.from({ length: rows }, (_, i) => names[Math.floor(i / samples)]);
+    const axis = { file: `axis ${axes.indexOf("subjects") + 1}`, labels };
+    return samplesOfColumns(input, { ...options, subjectColumn: undefined }, axis);
   }
-  if (!given && !options.samplesPerSubject && !beside.some((column) => deciding.includes(column)))
-    refuseBrokenLabels(file, deciding, view);
-  return samplesOfColumns({ matrix, columns: [...edges, ...beside], reading }, options, given);
+  if (!given && !options.samplesPerSubject && !listFor(rows)) refuseBrokenLabels(file, labelLists, view);
+  return samplesOfColumns(input, options, given);
+}
+
+/** The lists whose length may decide which axis is the samples. A list of feature names must not. */
+function likelyLabels(
+  lists: readonly TextColumn[],
+  { subjectColumn }: ReadingOptions,
+  onePerSubject: boolean,
+): TextColumn[] {
+  const repeats = ({ texts }: TextColumn): boolean => onePerSubject || formsGroups(texts);
+  const ranks = [
+    lists.filter(({ name = "" }) => plainName(name) === plainName(String(subjectColumn))),
+    lists.filter((list) => list.role === "subject" || (list.role === "label" && repeats(list))),
+    lists.filter(({ role, texts }) => !role && formsGroups(texts)),
+  ];
+  return ranks.find(({ length }) => length > 0) ?? [];
 }
 
 /** The lists of names and whole numbers. Beside X_train, y_test is not one of them. */
@@ -131,8 +127,8 @@ function sideColumns(file: ArrayFile, source: StoredArray, { subjectColumn }: Re
 }
 
 /** Labels that do not fit must not be passed over for a guess. */
-function refuseBrokenLabels(file: ArrayFile, deciding: readonly TextColumn[], { rows }: Oriented): void {
-  const misfit = deciding.find(({ role }) => role);
+function refuseBrokenLabels(file: ArrayFile, lists: readonly TextColumn[], { rows }: Oriented): void {
+  const misfit = lists.find(({ role }) => role);
   if (misfit)
     throw new InputError(
       `has ${rows} samples, but ${misfit.title} has ${misfit.texts.length} labels. Give one for each sample.`,

@@ -1,6 +1,7 @@
 import { InputError } from "../core/errors.ts";
 import type { Matrix } from "../core/matrix.ts";
 import { listed } from "../formats/problems.ts";
+import { question } from "./array-axes.ts";
 import { type Column, type Columns, chosenColumns, handleOf, hasTexts, type TextColumn } from "./columns.ts";
 import type { Warning } from "./dataset.ts";
 import { type GivenLabels, matchLabels } from "./given-labels.ts";
@@ -73,7 +74,8 @@ export function samplesOfColumns(input: Columns, options: ReadingOptions, given?
     );
   }
   const kept = keepColumns(matrix, columns, new Set(features));
-  if (subjects && options.samplesPerSubject && !given) checkRuns(kept, options.samplesPerSubject);
+  if (options.samplesPerSubject && !given && subjects?.columns.length === 0)
+    checkRuns(kept, options.samplesPerSubject, options.axes !== undefined);
   return {
     features: kept,
     labels: subjects?.labels,
@@ -129,10 +131,26 @@ function patternOf({ texts }: TextColumn, labels?: readonly string[]): string | 
   return undefined;
 }
 
-/** Runs of n are wrong for data that lists every subject's first sample, then every second one. */
-function checkRuns({ rows, columns, data }: Matrix, each: number): void {
-  const view = { rows, columns, value: (i: number, j: number): number => data[i * columns + j] };
-  if (isBorneOut({ ...view, label: (i) => Math.floor(i / each) })) return;
+/** Runs of n are wrong for a transposed table, and for every subject's first sample followed by every second one. */
+function checkRuns({ rows, columns, data }: Matrix, each: number, axesGiven: boolean): void {
+  const view = { rows, columns, samples: rows, value: (i: number, j: number): number => data[i * columns + j] };
+  const turned = {
+    rows: columns,
+    columns: rows,
+    samples: columns,
+    value: (i: number, j: number): number => view.value(j, i),
+  };
+  const inRuns = (i: number): number => Math.floor(i / each);
+  if (isBorneOut({ ...view, label: inRuns })) return;
+  if (!axesGiven && columns % each === 0 && isBorneOut({ ...turned, label: inRuns })) {
+    throw question(
+      [rows, columns],
+      [
+        { ...view, axes: ["samples", "features"] },
+        { ...turned, axes: ["features", "samples"] },
+      ],
+    );
+  }
   if (!isBorneOut({ ...view, label: (i) => i % (rows / each) })) return;
   throw new InputError(
     `samples ${rows / each} apart resemble each other, and those in runs of ${each} do not. Give --labels, or sort the samples by subject.`,

@@ -1,15 +1,17 @@
 import { InputError } from "../core/errors.ts";
-import { isFraction, isNumber, isNumeric, labelOf, listOf, numberOf } from "../formats/cells.ts";
+import { isFraction, isNumeric, labelOf, listOf, numberOf } from "../formats/cells.ts";
 import { checkLimit, LIMITS } from "../formats/limits.ts";
 import { listed, quoted } from "../formats/problems.ts";
 import { type Cell, type Row, rowOfCells, type Table, type TableFile } from "../formats/table.ts";
 import { parseAxes } from "./array-axes.ts";
-import { type Column, type Columns, chosenColumns, handleOf, isNearEdge, titleOf } from "./columns.ts";
+import { type Column, type Columns, handleOf } from "./columns.ts";
 import { samplesOfColumns } from "./from-columns.ts";
 import { fitLabels, type GivenLabels } from "./given-labels.ts";
-import { plainName, roleOf } from "./names.ts";
+import { plainName } from "./names.ts";
 import type { ReadingOptions, Samples } from "./samples.ts";
-import { bodyOf, type Layout, layoutOf, requireNumber, textOf } from "./table-layout.ts";
+import { bodyOf, requireNumber } from "./table-body.ts";
+import { layoutOf, textOf } from "./table-layout.ts";
+import { type Plan, planColumns } from "./table-plan.ts";
 
 export function samplesOfTables(file: TableFile, options: ReadingOptions, given?: GivenLabels): Samples {
   const table = chooseTable(file, options.variable);
@@ -67,54 +69,7 @@ function transposed(table: Table): Table {
   };
 }
 
-interface Plan extends Column {
-  readonly position: number;
-  readonly texts?: string[];
-  readonly isList: boolean;
-  /** Nothing but empty cells in the first rows. */
-  readonly isBlank: boolean;
-}
-
-/** Judges each column by its name and its first rows. */
-function planColumns({ names, head, header }: Layout, options: ReadingOptions): Plan[] {
-  const named = names.map((name, j) => ({ name: name && !isNumber(name) ? name : undefined, position: j + 1 }));
-  const chosen = chosenColumns(named, options);
-  const isCoordinate = (name: string): boolean =>
-    plainName(name) === "y" && names.some((other) => other?.toLowerCase() === "x");
-  const plans = named.map((column, j): Plan => {
-    const { name, position } = column;
-    const cells = head.map((row) => row.cells[j] ?? "").filter((cell) => cell !== "");
-    const numbers = cells.filter(isNumeric);
-    const lists = numbers.filter((cell) => !isNumber(cell)).flatMap((cell) => listOf(cell)?.length ?? []);
-    const isList = lists.length * 2 > numbers.length;
-    // A name such as "index" or "class" does not make measurements into labels.
-    const word = name && !isCoordinate(name) && !isList ? roleOf(name) : undefined;
-    const isMeasured =
-      word !== "subject" && word !== "time" && word !== "other" && word !== "file" && cells.some(isFraction);
-    const unnamedIndex = j === 0 && names[0] === "" && (header !== undefined || names.length > 1) && !isMeasured;
-    const role = isMeasured ? undefined : unnamedIndex ? "index" : word;
-    const isExcluded = chosen.subject.includes(column) || chosen.ignored.includes(column);
-    const isFeature =
-      chosen.kept.includes(column) || (!isExcluded && !role && numbers.length * 2 >= Math.max(1, cells.length));
-    const width = isFeature ? (isList ? lists.toSorted((a, b) => a - b)[lists.length >> 1] : 1) : 0;
-    const isWhole = !isList && cells.every((cell) => isNumber(cell) && !isFraction(cell));
-    return {
-      title: titleOf(position, name),
-      name,
-      position,
-      role: isFeature ? undefined : role,
-      width,
-      isList,
-      isBlank: !cells.length && !isExcluded && !role,
-      texts: !isFeature || isWhole ? [] : undefined,
-    };
-  });
-  const features = plans.filter(({ width }) => width > 0);
-  const inner = new Set(features.filter((_, i) => !isNearEdge(i, features.length)));
-  return plans.map((plan) => (inner.has(plan) ? { ...plan, texts: undefined } : plan));
-}
-
-export function columnsOfTable(table: Table, options: ReadingOptions): Columns {
+function columnsOfTable(table: Table, options: ReadingOptions): Columns {
   const layout = layoutOf(table, options.header);
   const { decimalComma } = layout;
   const plans = planColumns(layout, options);

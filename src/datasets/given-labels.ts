@@ -14,7 +14,7 @@ export interface GivenLabels {
 /** The labels if there are `count`, perhaps below a title that was not recognised. */
 export function fitLabels({ labels }: GivenLabels, count: number): readonly string[] | undefined {
   if (labels.length === count) return labels;
-  const titled = labels.length === count + 1 && labels.lastIndexOf(labels[0]) === 0 && /^\D+$/.test(labels[0]);
+  const titled = labels.length === count + 1 && labels.lastIndexOf(labels[0]) === 0 && /^(\D+|0)$/.test(labels[0]);
   return titled ? labels.slice(1) : undefined;
 }
 
@@ -27,7 +27,7 @@ export function matchLabels(given: GivenLabels, count: number, nameLists: readon
   const labels = fitLabels(given, count);
   if (labels) return { labels, source: given.file };
   throw new InputError(
-    `has ${count} samples, but ${given.file} has ${given.labels.length} labels. Give one for each sample.`,
+    `has ${count} samples, but ${given.file} has ${given.labels.length} labels. Give one for each sample, with no title above them.`,
   );
 }
 

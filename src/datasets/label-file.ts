@@ -41,7 +41,7 @@ function columnsOf(table: Table | undefined): TextColumn[] {
   }
   if (rows.length === 1) rows = rows[0].map((label) => [label]);
   const isTitle = (cell: string, j: number): boolean =>
-    roleOf(cell) !== undefined && rows.slice(1).every((row) => row[j] !== cell);
+    (roleOf(cell) !== undefined || (cell === "" && j === 0)) && rows.slice(1).every((row) => row[j] !== cell);
   const names = table?.names ?? (rows[0]?.some(isTitle) ? rows.shift() : undefined);
   if (table?.separator === " " && (names?.length ?? 1) === 1) rows = rejoined(rows);
   const width = rows.reduce((most, { length }) => Math.max(most, length), 0);

@@ -1,5 +1,5 @@
 import { InputError } from "../core/errors.ts";
-import { type ArrayFile, isText, type Numbers, type StoredArray, squeezed, stridesOf } from "../formats/array.ts";
+
 import { labelOf } from "../formats/cells.ts";
 import { listed, quoted } from "../formats/problems.ts";
 import { findColumn } from "./columns.ts";
@@ -35,7 +35,7 @@ export interface ScoreColumn {
 }
 
 const SCORE = /^(match(ing)?|comparison|cos(ine)?)?(score|sim|similarity|dissimilarity|dist|distance|llr|value)s?$/;
-const LABEL = /^(label|class|type|kind|y|ytrue|truth|groundtruth|gt|key|result|decision)s?$/;
+const LABEL = /^(label|class|type|kind|y|ytrue|truth|groundtruth|gt|key)s?$/;
 const GENUINE =
   /^(is)?(genuine|gen|mated?|match|matching|target|tar|tgt|same|client|positive|pos|intra|authentic)(scores?)?$/;
 const IMPOSTOR =
@@ -46,6 +46,8 @@ const isNamed = ({ name }: { name?: string }, pattern: RegExp): boolean =>
 
 export const isScoreTitle = (name: string): boolean =>
   [SCORE, LABEL, GENUINE, IMPOSTOR].some((pattern) => isNamed({ name }, pattern));
+
+export const namesOneKind = (name?: string): boolean => isNamed({ name }, GENUINE) || isNamed({ name }, IMPOSTOR);
 
 /** True for genuine, false for impostor. `inverted` is for a column such as "is_impostor". */
 function meaningOf(label: string, inverted: boolean): boolean | undefined {
@@ -147,7 +149,12 @@ function labelColumnsOf(
   const byContent = open.filter((column) =>
     genuineLabel === undefined ? holdsLabels(column) : column.head.includes(genuineLabel),
   );
-  const found = [named, byContent, genuineLabel === undefined ? [] : open].find(({ length }) => length > 0) ?? [];
+  // "decision" is what the system said, which is not the truth.
+  const isVerdict = (column: ScoreColumn): boolean => isNamed(column, /decision|predict|accept|result|ypred/);
+  const found =
+    [named, byContent.filter((column) => !isVerdict(column)), genuineLabel === undefined ? [] : open].find(
+      ({ length }) => length > 0,
+    ) ?? [];
   if (found.length === 1 && columns.length > 1) return found;
   if (found.length > 1)
     throw new InputError(`the labels could be in any of ${titles(found)}. Choose with --label-column.`);
@@ -172,7 +179,7 @@ function meanings(column: ScoreColumn, genuineLabel?: string): boolean[] {
       );
     if (!known.has(label)) {
       // A third label is a typing error, or another kind of attempt such as a spoof.
-      const rival = [...known].find(([other, flag]) => flag === meaning && other.toLowerCase() !== label.toLowerCase());
+      const rival = [...known].find(([other, flag]) => flag === meaning && plainName(other) !== plainName(label));
       if (rival)
         throw new InputError(
           `${place()} is ${quoted(label)}, where earlier rows have ${quoted(rival[0])}. Use one label for genuine and one for impostor.`,
@@ -189,67 +196,4 @@ function agreement([first, second]: readonly ScoreColumn[]): boolean[] {
   first.forEachLabel((label) => names.push(label));
   second.forEachLabel((label) => flags.push(label === names[flags.length]));
   return flags;
-}
-
-const HEAD = 500;
-const WIDEST = 8;
-
-/** Each vector, and each column of a narrow matrix. */
-export function scoreColumnsOfArrays({ arrays, unreadable }: ArrayFile): ScoreColumn[] {
-  const columns = arrays.map(squeezed).flatMap((array) => {
-    const { name, shape, values } = array;
-    const title = name ? `array ${quoted(name)}` : "the array";
-    if (shape.length <= 1) return values.length > 1 || arrays.length === 1 ? [columnOf(values, { title, name })] : [];
-    if (shape.length > 2 || shape[1] > WIDEST || isText(values)) return [];
-    const [down, across] = stridesOf(array);
-    return Array.from({ length: shape[1] }, (_, j) => {
-      const column = Float64Array.from({ length: shape[0] }, (_, i) => Number(values[i * down + j * across]));
-      return columnOf(column, { title: `column ${j + 1}`, position: j + 1 });
-    });
-  });
-  if (columns.length) return columns;
-  if (unreadable.length) throw new InputError(`array ${quoted(unreadable[0].name)} ${unreadable[0].reason}`);
-  const held = listed(arrays.map(({ shape }) => shape.join(" x ")));
-  throw new InputError(
-    `holds no list of scores (its arrays are ${held || "none"}). Save the scores as an array with one axis.`,
-  );
-}
-
-function columnOf(
-  values: StoredArray["values"],
-  naming: Pick<ScoreColumn, "title" | "name" | "position">,
-): ScoreColumn {
-  const head = Array.from(values.slice(0, HEAD) as ArrayLike<string>, labelOf);
-  return {
-    ...naming,
-    head,
-    kind: isText(values) ? "text" : head.every((text) => Number.isInteger(Number(text))) ? "whole" : "fraction",
-    scores() {
-      if (isText(values) || values.length === 0)
-        throw new InputError(`${naming.title} holds no numbers. Save the scores as numbers.`);
-      const scores = floatsOf(values);
-      const bad = firstNotFinite(scores);
-      if (bad < 0) return scores;
-      throw new InputError(
-        `score ${bad + 1} of ${naming.title} is ${scores[bad]}. Replace it with a finite number or remove it.`,
-      );
-    },
-    forEachLabel(visit) {
-      let i = 0;
-      const place = (): string => `label ${i + 1} of ${naming.title}`;
-      for (; i < values.length; i++) visit(labelOf(values[i]), place);
-    },
-  };
-}
-
-function floatsOf(values: Numbers): Scores {
-  if (values instanceof Float64Array || values instanceof Float32Array) return values;
-  return values instanceof BigInt64Array || values instanceof BigUint64Array
-    ? Float64Array.from(values, Number)
-    : new Float64Array(values);
-}
-
-function firstNotFinite(scores: Scores): number {
-  for (let i = 0; i < scores.length; i++) if (scores[i] - scores[i] !== 0) return i;
-  return -1;
 }

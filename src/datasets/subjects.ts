@@ -36,11 +36,17 @@ const groups = ({ texts }: TextColumn): boolean => formsGroups(texts);
 export function subjectsByName(columns: readonly TextColumn[]): ColumnSubjects | undefined {
   const withRole = (role: string): TextColumn[] => columns.filter((column) => column.role === role);
   const named = withRole("subject");
+  const labels = withRole("label").filter((column) => groups(column) && !column.texts.every(isAttribute));
+  // "label" may be a coarse class beside a column of people whose title is not known.
+  const finer = columns.filter(
+    (column) =>
+      !column.role && column.width === 0 && groups(column) && labels.some(({ texts }) => refines(column.texts, texts)),
+  );
   const column =
-    theOnly(named.length > 1 && named.some(groups) ? named.filter(groups) : named) ??
-    theOnly(withRole("label").filter(groups));
+    theOnly(named.length > 1 && named.some(groups) ? named.filter(groups) : named) ?? theOnly([...labels, ...finer]);
   if (!column) return undefined;
-  const part = withRole("instance").find(({ texts }) => !refines(column.texts, texts));
+  const parts = [...withRole("instance"), ...labels.filter(({ texts }) => refines(texts, column.texts))];
+  const part = parts.find(({ texts }) => !refines(column.texts, texts));
   if (part) {
     const [one, both] = [column.name, `${column.name},${part.name}`].map((names) => quoted(names ?? ""));
     throw new InputError(

@@ -1,7 +1,7 @@
 import { InputError } from "../core/errors.ts";
-import { isFraction, isMissing, isNumber, isNumeric, labelOf, listOf, numberOf } from "../formats/cells.ts";
+import { isFraction, isNumber, isNumeric, labelOf, listOf } from "../formats/cells.ts";
 import { quoted } from "../formats/problems.ts";
-import type { Cell, Row, Table } from "../formats/table.ts";
+import type { Row, Table } from "../formats/table.ts";
 import { roleOf } from "./names.ts";
 
 /** Where a table's data starts and what its columns are called. */
@@ -23,7 +23,7 @@ export const isComment = ({ cells: [first] }: Row): boolean =>
 
 const numbersIn = ({ cells }: Row): number => cells.filter(isNumeric).length;
 const filledIn = ({ cells }: Row): number => cells.filter((cell) => cell !== "").length;
-const median = (values: readonly number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1];
+export const median = (values: readonly number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1];
 
 export const textOf = ({ cells }: Row): string =>
   cells
@@ -31,84 +31,90 @@ export const textOf = ({ cells }: Row): string =>
     .slice(0, 12)
     .join(" ");
 
-/** `isTitle` recognises a word that only a header would hold. */
-export function layoutOf(
-  table: Table,
-  header: boolean | undefined,
-  isTitle = (word: string): boolean => roleOf(word) !== undefined,
-): Layout {
+/** Recognises a word that only a header would hold. */
+type IsTitle = (word: string) => boolean;
+
+const isColumnTitle: IsTitle = (word) => roleOf(word) !== undefined;
+
+/** `hasHeader` is the user's word on it, if any. */
+export function layoutOf(table: Table, hasHeader?: boolean, isTitle: IsTitle = isColumnTitle): Layout {
   const top = topRows(table);
-  const plain = top.filter((row) => !isComment(row));
+  const plain = top.filter((row) => table.names || !isComment(row));
   const withNumbers = plain.filter((row) => numbersIn(row) > 0);
   if (withNumbers.length === 0) {
-    const cause = plain.length
-      ? `has no row of numbers (${table.unit} ${plain[0].line} is ${quoted(textOf(plain[0]))})`
-      : "is empty";
+    const first = plain[0] && `${table.unit} ${plain[0].line} is ${quoted(textOf(plain[0]))}`;
+    const cause = first ? `has no row of numbers (${first})` : "is empty";
     throw new InputError(`${cause}. Check that it is the right file and that it was saved whole.`);
   }
-  if (table.names) return { names: [...table.names], head: top, skipped: [], decimalComma: false };
-  const [numbers, width] = [median(withNumbers.map(numbersIn)), median(withNumbers.map(({ cells }) => cells.length))];
-  // A damaged first sample must be refused, not taken for a title.
-  const isData = (row: Row, i: number): boolean => {
-    const [first] = row.cells;
-    const repeated = first !== "" && first === plain[i + 1]?.cells[0] && numbersIn(plain[i + 1]) > 0;
-    return numbersIn(row) * 2 > numbers || repeated || (isNumber(first) && row.cells.every(isNumber));
-  };
-  let start = plain.findIndex(isData);
-  const titles = (row: Row, below: readonly Row[]): number =>
-    row.cells.filter(
-      (cell, j) =>
-        typeof cell === "string" && !isNumeric(cell) && isTitle(cell) && below.every(({ cells }) => cells[j] !== cell),
-    ).length;
-  const data = plain.slice(start);
-  const above = top.slice(0, top.indexOf(data[0])).map(uncommented);
-  const fitting = above.filter(
-    (row) => row.cells.length >= width - 1 && filledIn(row) * 2 >= width && !/^(```|sep=)/.test(String(row.cells[0])),
+  if (table.names) return { names: table.names, head: top, skipped: [], decimalComma: false };
+
+  const width = median(withNumbers.map(({ cells }) => cells.length));
+  const data = plain.slice(firstSample(plain, median(withNumbers.map(numbersIn))));
+  const hasTitle = (row: Row): boolean =>
+    row.cells.some((cell, j) => typeof cell === "string" && !isNumeric(cell) && isTitle(cell) && !recurs(row, j, data));
+  const found = headerAmong(
+    top.filter(({ line }) => line < data[0].line),
+    width,
+    table,
+    hasTitle,
   );
-  const titled = above.filter(
-    (row) =>
-      titles(row, data) > 0 &&
-      (fitting.includes(row) ||
-        (row.cells.length > 1 &&
-          table.separator !== " " &&
-          roleOf(String(row.cells[0])) === "subject" &&
-          numbersIn(row) === 0)),
-  );
-  const exact = (rows: readonly Row[]): Row[] =>
-    table.separator === " " ? rows.filter(({ cells }) => cells.length <= width) : [...rows];
-  const variety = (row: Row): number => new Set(row.cells).size;
-  let names: Row | undefined = exact(titled.length ? titled : fitting).findLast((row, _, all) =>
-    all.every((other) => variety(other) <= variety(row)),
-  );
-  if (header === false) {
-    if (names && plain.some(({ line }) => line === names?.line))
-      start = plain.findIndex(({ line }) => line === names?.line);
-    names = undefined;
-  } else if (
-    !titled.length &&
-    data.length > 1 &&
-    ((header && !names) || titles(data[0], data.slice(1)) > 0 || numbersItsColumns(table, data))
-  ) {
-    names = data[0];
-    start++;
-  }
-  // Below the header, only a row of units or pandas' index name is not a sample.
-  const isSample = (row: Row): boolean =>
-    names !== undefined &&
-    row.line > names.line &&
-    (numbersIn(row) > 0 || (filledIn(row) * 2 <= width && titles(row, data) === 0 && !row.cells.some(isUnit)));
-  const early = plain.slice(0, start).findIndex(isSample);
-  const head = plain.slice(early >= 0 ? early : start);
-  return {
-    header: names,
-    names: namesOf(names, head, width),
-    head,
-    skipped: top.filter((row) => row.line < head[0].line && row.line !== names?.line),
-    decimalComma: usesDecimalComma(table, head),
-  };
+  const firstIsHeader = (): boolean =>
+    data.length > 1 && ((hasHeader && !found) || hasTitle(data[0]) || numbersItsColumns(table, data));
+  const header = hasHeader === false ? undefined : found && hasTitle(found) ? found : firstIsHeader() ? data[0] : found;
+  // Below the header, only a row of units is passed over: anything else may be a damaged sample, and is refused.
+  const isSample = (row: Row): boolean => row.line >= data[0].line || !isUnits(row, data);
+  const start = header
+    ? plain.findIndex((row) => row.line > header.line && isSample(row))
+    : plain.findIndex(({ line }) => line >= (found ?? data[0]).line);
+  const head = plain.slice(start);
+  const skipped = top.filter(({ line }) => line < head[0].line && line !== header?.line);
+  return { header, names: namesOf(header, head, width), head, skipped, decimalComma: usesDecimalComma(table, head) };
 }
 
-const isUnit = (cell: Cell): boolean => /^([[(].*[\])]|\p{L}{1,2}|%|units?)$/iu.test(String(cell));
+/** A row with few numbers is a title, unless it starts as the samples do. */
+function firstSample(rows: readonly Row[], usualNumbers: number): number {
+  return rows.findIndex((row, i) => {
+    const [first, next] = [row.cells[0], rows[i + 1]];
+    const sameSubject = first !== "" && first === next?.cells[0] && numbersIn(next) > 0;
+    return numbersIn(row) * 2 > usualNumbers || sameSubject || row.cells.every(isNumber);
+  });
+}
+
+/** Whether a row's cell turns up again in its column, as a label does and a title does not. */
+function recurs(row: Row, column: number, rows: readonly Row[]): boolean {
+  const cell = row.cells[column];
+  return cell !== "" && !isNumber(cell) && rows.some((other) => other.line > row.line && other.cells[column] === cell);
+}
+
+/** Of the rows above the data that span it, the one with known titles, or else with the most different names. */
+function headerAmong(
+  above: readonly Row[],
+  width: number,
+  table: Table,
+  hasTitle: (row: Row) => boolean,
+): Row | undefined {
+  const bySpaces = table.separator === " ";
+  const rows = above.filter(({ cells }) => !/^(```|sep=)/.test(String(cells[0]))).map(uncommented);
+  const spans = (row: Row): boolean =>
+    row.cells.length >= width - 1 && filledIn(row) * 2 >= width && !(bySpaces && row.cells.length > width);
+  // As in "subject,features" above 513 cells.
+  const isShort = (row: Row): boolean =>
+    !bySpaces && row.cells.length > 1 && numbersIn(row) === 0 && roleOf(String(row.cells[0])) === "subject";
+  const titled = rows.filter((row) => hasTitle(row) && (spans(row) || isShort(row)));
+  const candidates = titled.length ? titled : rows.filter(spans);
+  const variety = (row: Row): number => new Set(row.cells).size;
+  return candidates.toSorted((a, b) => variety(a) - variety(b)).at(-1);
+}
+
+/** Words, not digits, above the numbers; or the name of pandas' index on a row of its own. */
+function isUnits(row: Row, data: readonly Row[]): boolean {
+  const { cells } = row;
+  if (cells.some((cell, j) => isNumeric(cell) || recurs(row, j, data))) return false;
+  const overNumbers = cells.filter((cell, j) => cell !== "" && isNumeric(data[0].cells[j] ?? ""));
+  return overNumbers.length
+    ? !overNumbers.some((cell) => /\p{N}[.,．]|\p{N}{2}/u.test(String(cell)))
+    : isColumnTitle(textOf(row));
+}
 
 function topRows(table: Table): Row[] {
   const rows: Row[] = [];
@@ -140,9 +146,7 @@ function numbersItsColumns(table: Table, [first, ...below]: readonly Row[]): boo
       numbers.every((cell, j) => /^\d+$/.test(String(cell)) && Number(cell) === Number(numbers[0]) + j)
     );
   };
-  const recurs = (cell: Cell, j: number): boolean =>
-    cell !== "" && !isNumber(cell) && below.some(({ cells }) => cells[j] === cell);
-  if (!counts(first) || below.some(counts) || first.cells.some(recurs)) return false;
+  if (!counts(first) || below.some(counts) || first.cells.some((_, j) => recurs(first, j, below))) return false;
   if (first.cells[0] === "" || first.cells.length >= 8 || below.some(({ cells }) => cells.some(isFraction)))
     return true;
   throw new InputError(
@@ -167,54 +171,4 @@ function usesDecimalComma({ separator }: Table, head: readonly Row[]): boolean {
   const points = numbers.filter((cell) => cell.includes("."));
   if (commas.length <= points.length) return false;
   return commas.some((cell) => !/^\D?[1-9]\d{0,2},\d{3}$/.test(cell)) || (separator === ";" && points.length === 0);
-}
-
-const TOTAL = /^(grand )?(totals?|sum|mean|average):?$/i;
-
-/** The rows of data. `onSkip` hears of comments, repeated headers and a last row of totals. */
-export function* bodyOf(
-  table: Table,
-  { head, header }: Layout,
-  onSkip: (row: Row, reason: string) => void,
-): Generator<Row> {
-  const isTotal = ({ cells }: Row): boolean => TOTAL.test(String(cells.find((cell) => cell !== "")));
-  const repeatsHeader = ({ cells }: Row): boolean =>
-    header !== undefined && cells.length === header.cells.length && header.cells.every((cell, j) => cell === cells[j]);
-  let [last, beforeLast]: (Row | undefined)[] = [];
-  for (const row of table.rows()) {
-    if (row.line < head[0].line) continue;
-    if (!table.names && isComment(row)) onSkip(row, "a comment");
-    else if (repeatsHeader(row)) onSkip(row, "the header again");
-    else {
-      if (last) yield last;
-      beforeLast = last;
-      last = row;
-    }
-  }
-  if (last && isTotal(last) && !(beforeLast && isTotal(beforeLast))) onSkip(last, "a row of totals");
-  else if (last) yield last;
-}
-
-/** The value of a cell that has to be a number. `place` is only called for an error. */
-export function requireNumber(
-  cell: Cell | undefined,
-  decimalComma: boolean,
-  place: () => string,
-  remedy = "Correct it",
-): number {
-  const value = numberOf(cell ?? "", decimalComma);
-  if (!Number.isNaN(value)) return value;
-  if ((!cell && cell !== 0) || cell === "" || isMissing(cell)) {
-    throw new InputError(
-      `${place()} is ${cell === undefined || cell === "" ? "empty" : quoted(String(cell))}. Fill in a finite number or remove that row.`,
-    );
-  }
-  const style = `Write plain numbers, with a decimal ${decimalComma ? "comma" : "point"} and no thousands separators`;
-  const advice =
-    cell === "..."
-      ? "NumPy shortened the vector when it printed it: save vector.tolist()"
-      : isNumeric(cell)
-        ? style
-        : remedy;
-  throw new InputError(`${place()} is ${quoted(String(cell))}, which is not read as a number. ${advice}.`);
 }

@@ -5,7 +5,7 @@ import { checkLimit } from "./limits.ts";
 import { fileOf, stackCells, textArray, unreadableClass, type Variable } from "./matlab-values.ts";
 import { asDamage } from "./problems.ts";
 
-const [INTEGER, FLOAT, STRING, REFERENCE, ENUM] = [0, 1, 3, 7, 8];
+const [INTEGER, FLOAT, STRING, OPAQUE, REFERENCE, ENUM] = [0, 1, 3, 5, 7, 8];
 /** Deflate, shuffle, Fletcher-32, szip, n-bit and scale-offset. */
 const LAST_BUILT_IN_FILTER = 6;
 const DEEPEST = 16;
@@ -85,11 +85,8 @@ function variableOf(dataset: Dataset, name: string, walk: Walk, depth: number): 
   return { name, shape, columnMajor: walk.matlab, values };
 }
 
-/** h5wasm has no float16, but returns the bytes of a type that it does not know. */
+/** h5wasm has no float16, but for a type that it does not know it returns the bytes, in this machine's order. */
 function halvesOf(dataset: Dataset): Numbers {
-  const OPAQUE = 5;
-  const { metadata } = dataset;
-  const bigEndian = !metadata.littleEndian;
-  metadata.type = OPAQUE;
-  return numbersOf(dataset.value as Uint8Array, "f2", bigEndian);
+  dataset.metadata.type = OPAQUE;
+  return numbersOf(dataset.value as Uint8Array, "f2");
 }

@@ -1,10 +1,10 @@
+import { scoreColumnsOfArrays } from "../datasets/score-arrays.ts";
 import {
   type LabelledScores,
   labelledScoresOf,
   type ScoreColumn,
   type ScoreOptions,
   type Scores,
-  scoreColumnsOfArrays,
   scoresOf,
 } from "../datasets/scores.ts";
 import { inFile } from "../formats/problems.ts";

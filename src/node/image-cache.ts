@@ -11,7 +11,7 @@ export type FeatureCache = (bytes: Uint8Array, compute: () => Promise<Float32Arr
 export const noCache: FeatureCache = (_, compute) => compute();
 
 /** Raise it with any change to decoding or extraction that moves a feature, so that older entries are not used. */
-const REVISION = 2;
+const REVISION = 3;
 const CHECKSUM_BYTES = 32;
 
 const sha256 = (text: string, bytes: Uint8Array): Buffer => createHash("sha256").update(text).update(bytes).digest();

@@ -2,7 +2,7 @@
 import { estimateError, estimateTile, quantiseRow, SCALE, sumOfLanes } from "./estimate";
 
 /** The defining dot product: 16 interleaved float32 partial sums. */
-function definingDot(row: usize, vector: usize, n: usize): f32 {
+export function definingDot(row: usize, vector: usize, n: usize): f32 {
   let a = f32x4.splat(0);
   let b = a;
   let c = a;

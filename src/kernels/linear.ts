@@ -31,7 +31,7 @@ const workspace = lazyWorkspace<Kernels>(wasm);
 
 export const roundUp = (value: number, step: number): number => Math.ceil(value / step) * step;
 
-const indexIn = (paddedLength: number, i: number, j: number): number =>
+export const indexIn = (paddedLength: number, i: number, j: number): number =>
   (i & -LANES) * paddedLength + j * LANES + (i & 7);
 
 export function packVectors({ rows: count, columns: length, data }: Matrix): Vectors {

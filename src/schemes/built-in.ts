@@ -25,7 +25,8 @@ export interface Definition<Name extends string, K extends SyncKeyed> {
   readonly prefixCodes: boolean;
   /** May refuse options that do not fit the feature length. */
   lengths(featureLength: number, options: Record<Name, number>): Lengths;
-  space(length: number, options: Record<Name, number>): CodeSpace;
+  /** Without `featureLength` when only its distance is needed. */
+  space(length: number, options: Record<Name, number>, featureLength?: number): CodeSpace;
   keyed(random: RandomStream, shape: Shape, options: Record<Name, number>): K;
   inverters?(shape: Shape, options: Record<Name, number>): Inverter<K>[];
 }
@@ -93,7 +94,7 @@ export function builtIn<Name extends string, K extends SyncKeyed>(
       ...(chosen.bits === undefined ? {} : { defaults: [chosen.bits] }),
     });
     const configure = (shape: Shape): Transform<K> => ({
-      space: definition.space(shape.length, options),
+      space: definition.space(shape.length, options, shape.featureLength),
       keyed: (key: Key): K => definition.keyed(new RandomStream(key), shape, options),
       inverters: definition.inverters?.(shape, options),
     });

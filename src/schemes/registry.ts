@@ -1,9 +1,22 @@
 import { InputError } from "../core/errors.ts";
 import { biohashing } from "./biohashing.ts";
 import { biophasor } from "./biophasor.ts";
+import { bloom } from "./bloom.ts";
 import type { BuiltInScheme, SchemeFactory } from "./built-in.ts";
+import { iomGrp } from "./iom-grp.ts";
+import { iomUrp } from "./iom-urp.ts";
+import { mlpHash } from "./mlp-hash.ts";
+import { polyprotect } from "./polyprotect.ts";
 
-export const BUILT_IN_SCHEMES: readonly SchemeFactory[] = [biohashing, biophasor];
+export const BUILT_IN_SCHEMES: readonly SchemeFactory[] = [
+  biohashing,
+  biophasor,
+  iomGrp,
+  iomUrp,
+  mlpHash,
+  polyprotect,
+  bloom,
+];
 
 /** From a name with any options after colons, such as `iom-urp:k=50:p=3`. */
 export function builtInScheme(spec: string): BuiltInScheme {

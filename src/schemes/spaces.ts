@@ -1,6 +1,7 @@
 /** The usual code spaces. A scheme with another distance or shape of code overrides `distances` or `draw`. */
 import { type Codes, createCodes } from "../core/codes.ts";
-import { columnMoments, cosine } from "../core/matrix.ts";
+import { columnMoments } from "../core/matrix.ts";
+import { cosineDistances, symbolDistances } from "../kernels/distances.ts";
 import type { RandomStream } from "../random/stream.ts";
 import type { CodeSpace } from "./contract.ts";
 
@@ -43,21 +44,6 @@ export function bitSpace(length: number): CodeSpace {
   };
 }
 
-/** Makes `distances` for symbols or reals from the distance of two codes. */
-export function pairwise(
-  length: number,
-  distance: (a: Codes["data"], b: Codes["data"]) => number,
-): CodeSpace["distances"] {
-  const codeAt = ({ data, stride }: Codes, i: number): Codes["data"] => data.subarray(i * stride, i * stride + length);
-  return (references, attempts, pairing) => {
-    const distances = new Float64Array(attempts.count);
-    for (let i = 0; i < attempts.count; i++) {
-      distances[i] = distance(codeAt(references, pairing ? pairing[i] : 0), codeAt(attempts, i));
-    }
-    return distances;
-  };
-}
-
 /** Whole numbers below `alphabet`, compared by the share that differ. */
 export function symbolSpace(length: number, alphabet: number): CodeSpace {
   return {
@@ -65,11 +51,7 @@ export function symbolSpace(length: number, alphabet: number): CodeSpace {
     length,
     alphabet,
     hamming: true,
-    distances: pairwise(length, (a, b) => {
-      let differing = 0;
-      for (let j = 0; j < length; j++) differing += +(a[j] !== b[j]);
-      return differing / length;
-    }),
+    distances: symbolDistances(length),
     draw(count: number, random: RandomStream): Codes {
       const codes = createCodes("symbols", count, length);
       for (let i = 0; i < codes.data.length; i++) codes.data[i] = random.integer(alphabet);
@@ -85,7 +67,7 @@ export function realSpace(length: number): CodeSpace {
     length,
     alphabet: Number.POSITIVE_INFINITY,
     hamming: false,
-    distances: pairwise(length, (a, b) => 1 - cosine(a, b)),
+    distances: cosineDistances(length),
     draw(count: number, random: RandomStream, others: Codes): Codes {
       const { mean, spread } = columnMoments({
         rows: others.count,

@@ -1,0 +1,5 @@
+export { bloomFilters } from "./schemes/bloom";
+export { largestProjections, quantiseCandidates } from "./schemes/iom-grp";
+export { largestProducts } from "./schemes/iom-urp";
+export { aboveMean, rectifiedLayer } from "./schemes/mlp-hash";
+export { windowPolynomials } from "./schemes/polyprotect";

@@ -3,6 +3,7 @@ import type { Matrix } from "../core/matrix.ts";
 import type { Vectors } from "../kernels/linear.ts";
 import { projectionBits } from "../kernels/projection.ts";
 import { orthonormalVectors } from "../random/basis.ts";
+import { biohashingInverters } from "./biohashing-inverters.ts";
 import { builtIn, type SchemeFactory, type SyncKeyed } from "./built-in.ts";
 import { bitSpace } from "./spaces.ts";
 
@@ -22,4 +23,5 @@ export const biohashing: SchemeFactory<"tau"> = builtIn<"tau", BasisKeyed>({
     const vectors = orthonormalVectors(random, length, featureLength);
     return { vectors, protect: (rows: Matrix): Codes => projectionBits(rows, vectors, tau) };
   },
+  inverters: (_, { tau }) => biohashingInverters(tau),
 });

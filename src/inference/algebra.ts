@@ -1,0 +1,73 @@
+/** Matrix steps that the priors and solvers share. */
+import { createMatrix, dot, type Matrix, rowOf } from "../core/matrix.ts";
+import { multiply, packVectors } from "../kernels/linear.ts";
+
+export const oneRow = (data: Float32Array): Matrix => ({ rows: 1, columns: data.length, data });
+
+export const norm = (vector: ArrayLike<number>): number => Math.sqrt(dot(vector, vector));
+
+export function sum(values: ArrayLike<number>): number {
+  let total = 0;
+  for (let i = 0; i < values.length; i++) total += values[i];
+  return total;
+}
+
+/** A vector of zeros stays as it is. */
+export function withNorm(vector: Float32Array, length: number): Float32Array {
+  const factor = length / (norm(vector) || 1);
+  return vector.map((value) => value * factor);
+}
+
+export function mapMatrix(matrix: Matrix, change: (value: number, row: number, column: number) => number): Matrix {
+  const { rows, columns, data } = matrix;
+  const changed = createMatrix(rows, columns);
+  for (let i = 0, at = 0; i < rows; i++) {
+    for (let j = 0; j < columns; j++, at++) changed.data[at] = change(data[at], i, j);
+  }
+  return changed;
+}
+
+export function transpose({ rows, columns, data }: Matrix): Matrix {
+  const turned = createMatrix(columns, rows);
+  for (let i = 0; i < rows; i++) for (let j = 0; j < columns; j++) turned.data[j * rows + i] = data[i * columns + j];
+  return turned;
+}
+
+/** A B': element (i, k) is the dot product of row i of `a` and row k of `b`. */
+export const rowDots = (a: Matrix, b: Matrix): Matrix => multiply(a, packVectors(b));
+
+export function stackRows(matrices: readonly Matrix[]): Matrix {
+  const stacked = createMatrix(sum(matrices.map(({ rows }) => rows)), matrices[0].columns);
+  let offset = 0;
+  for (const { data } of matrices) {
+    stacked.data.set(data, offset);
+    offset += data.length;
+  }
+  return stacked;
+}
+
+export const centre = (matrix: Matrix, mean: ArrayLike<number>): Matrix =>
+  mapMatrix(matrix, (value, _, j) => value - mean[j]);
+
+export function rowNorms(matrix: Matrix): Float64Array {
+  return new Float64Array(matrix.rows).map((_, i) => norm(rowOf(matrix, i)));
+}
+
+export function unitRows(matrix: Matrix): Matrix {
+  const norms = rowNorms(matrix);
+  return mapMatrix(matrix, (value, i) => value / (norms[i] || 1));
+}
+
+/** Indices from the smallest value to the largest; ties keep their order. */
+export function ascending(values: ArrayLike<number>): number[] {
+  return Array.from(values, (_, i) => i).sort((a, b) => values[a] - values[b]);
+}
+
+/** Remembers the answer for each object, as long as the object lives. */
+export function remembered<From extends object, To>(compute: (from: From) => To): (from: From) => To {
+  const answers = new WeakMap<From, To>();
+  return (from) => {
+    if (!answers.has(from)) answers.set(from, compute(from));
+    return answers.get(from) as To;
+  };
+}

@@ -1,0 +1,67 @@
+/** A person's most plausible features, given inequalities on them and other people's samples. */
+import { columnMoments, type Matrix } from "../core/matrix.ts";
+import { multiply, packVectors } from "../kernels/linear.ts";
+import { ascending, mapMatrix, oneRow, remembered, rowNorms, sum, unitRows, withNorm } from "./algebra.ts";
+import { type Prior, priorOf } from "./prior.ts";
+import { type Inequalities, posteriorMean } from "./propagation.ts";
+
+export type Estimate = (inequalities: Inequalities) => Float32Array;
+
+/** Sweeps of each linearisation of a log-normal prior. The early ones only find where to linearise. */
+const PASSES: readonly number[] = [1, 2];
+const NEIGHBOURS = 16;
+
+/** The Gaussian that x = exp(u) follows near the point `at`, where x is about at (1 + u - log at). */
+function linearised({ mean, factors, tail }: Prior, at: Float32Array): Prior {
+  return {
+    mean: at.map((x, j) => x * (1 + mean[j] - Math.log(x))),
+    factors: mapMatrix(factors, (value, _, j) => value * at[j]),
+    tail: tail.map((variance, j) => variance * at[j] ** 2),
+  };
+}
+
+/** Whether the features, one by one, are likelier under log-normal laws than under normal ones (Box and Cox). */
+function looksLogNormal(samples: Matrix): boolean {
+  if (!samples.data.every((value) => value > 0)) return false;
+  const [plain, logs] = [columnMoments(samples), columnMoments(mapMatrix(samples, Math.log))];
+  const gain = (spread: number, j: number): number => Math.log(spread / logs.spread[j]) - logs.mean[j];
+  return sum(plain.spread.map(gain).filter(Number.isFinite)) > 0;
+}
+
+/** Positive features, such as energies and durations, vary in proportion to their size. */
+function logNormalEstimate(samples: Matrix): Estimate {
+  const prior = priorOf(mapMatrix(samples, Math.log));
+  return (inequalities) => {
+    let at: Float32Array = prior.mean.map(Math.exp);
+    let estimate = at;
+    for (const sweeps of PASSES) {
+      estimate = posteriorMean(linearised(prior, at), inequalities, sweeps);
+      at = at.map((x, j) => x * Math.exp(Math.max(-1, Math.min(1, estimate[j] / x - 1))));
+    }
+    return estimate;
+  };
+}
+
+/** For inequalities with bounds, which tell the features' size too. */
+export const featureEstimate: (population: Matrix) => Estimate = remembered((population) => {
+  if (looksLogNormal(population)) return logNormalEstimate(population);
+  const prior = priorOf(population);
+  return (inequalities) => posteriorMean(prior, inequalities);
+});
+
+const directionsOf: (population: Matrix) => Matrix = remembered(unitRows);
+
+/** Gives a direction the mean length of the samples that point most nearly its way. */
+export const scaleOf: (population: Matrix) => (direction: Float32Array) => Float32Array = remembered((population) => {
+  const [norms, directions] = [rowNorms(population), packVectors(directionsOf(population))];
+  return (direction) => {
+    const nearest = ascending(multiply(oneRow(direction), directions).data).slice(-NEIGHBOURS);
+    return withNorm(direction, sum(nearest.map((i) => norms[i])) / nearest.length);
+  };
+});
+
+/** For inequalities without bounds, which tell only a direction. The prior is then on samples of length 1. */
+export function directionEstimate(population: Matrix): (rows: Matrix) => Float32Array {
+  const [estimate, scale] = [featureEstimate(directionsOf(population)), scaleOf(population)];
+  return (rows) => scale(estimate({ rows }));
+}

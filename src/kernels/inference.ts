@@ -1,0 +1,111 @@
+import { createMatrix, type Matrix, rowOf } from "../core/matrix.ts";
+import { wasm } from "./generated/inference.ts";
+import { copyRows, roundUp } from "./linear.ts";
+import { lazyWorkspace, type Workspace } from "./workspace.ts";
+
+/** Arguments are addresses, sizes and factors, in the order of assembly/inference.ts. */
+type Kernels = Record<
+  "dot" | "weightedSquares" | "addScaled" | "updateThenMultiply" | "setIdentity" | "eliminate",
+  (...values: number[]) => number
+>;
+
+const workspace = lazyWorkspace<Kernels>(wasm);
+
+/** Below this share of the largest diagonal element, a float32 pivot is rounding error. */
+const LEAST_PIVOT = 1e-6;
+
+/** Copies rows in, padded with zeros to `width`, and gives the address of each. */
+function putRows(space: Workspace<Kernels>, { rows, columns, data }: Matrix, width: number): (row: number) => number {
+  const start = width === columns ? space.reserve(rows * width * 4) : space.zeros(rows * width * 4);
+  copyRows(data, columns, space.view(Float32Array, start, rows * width), width, rows);
+  return (row) => start + row * width * 4;
+}
+
+/**
+ * inverse(L) B, where L L' is the positive semi-definite K. Column c of the answer, dotted with column d, is
+ * b_c' inverse(K) b_d. Rows of K that depend on earlier ones give zeros.
+ */
+export function whiten(k: Matrix, b: Matrix): Matrix {
+  const width = roundUp(k.rows + b.columns, 4);
+  const space = workspace();
+  space.begin();
+  const address = putRows(space, k, width)(0);
+  const rows = space.view(Float32Array, address, k.rows * width);
+  let largest = 0;
+  for (let i = 0; i < k.rows; i++) {
+    rows.set(rowOf(b, i), i * width + k.rows);
+    largest = Math.max(largest, rows[i * width + i]);
+  }
+  space.kernels.eliminate(address, k.rows, width, largest * LEAST_PIVOT);
+  const whitened = createMatrix(b.rows, b.columns);
+  copyRows(rows.subarray(k.rows), width, whitened.data, b.columns, b.rows);
+  return whitened;
+}
+
+export interface RowProducts {
+  /** Element i is <row i, vector>. */
+  dots(vector: Float32Array): Float64Array;
+  /** Element i is the sum over j of weights_j row_ij^2. */
+  weightedSquares(weights: Float32Array): Float64Array;
+  /** The sum of weights_i row_i. */
+  combine(weights: ArrayLike<number>): Float32Array;
+}
+
+/** A Gaussian vector z, standard at first, seen through the projections <row i, z>. */
+export interface Belief {
+  /** The mean and variance of projection i. */
+  look(i: number): readonly [mean: number, variance: number];
+  /** With s = Cov(z, the projection last looked at): the mean gains `step` s, and the covariance loses `shrink` s s'. */
+  update(step: number, shrink: number): void;
+  mean(): Float32Array;
+}
+
+/** The kernels' memory for one calculation, which must end before the next one, or `whiten`, starts. */
+export function beginInference(): { productsOf(rows: Matrix): RowProducts; beliefAbout(rows: Matrix): Belief } {
+  const space = workspace();
+  space.begin();
+  return { productsOf: (rows) => productsOf(space, rows), beliefAbout: (rows) => beliefAbout(space, rows) };
+}
+
+function productsOf(space: Workspace<Kernels>, rows: Matrix): RowProducts {
+  const width = roundUp(rows.columns, 4);
+  const rowAt = putRows(space, rows, width);
+  const operand = space.zeros(width * 4);
+  const eachRow = (kernel: Kernels["dot"], vector: Float32Array): Float64Array => {
+    space.write(operand, vector);
+    return new Float64Array(rows.rows).map((_, i) => kernel(rowAt(i), operand, width));
+  };
+  return {
+    dots: (vector) => eachRow(space.kernels.dot, vector),
+    weightedSquares: (weights) => eachRow(space.kernels.weightedSquares, weights),
+    combine(weights: ArrayLike<number>): Float32Array {
+      const sum = space.view(Float32Array, operand, rows.columns).fill(0);
+      for (let i = 0; i < rows.rows; i++) space.kernels.addScaled(operand, weights[i], rowAt(i), width);
+      return sum.slice();
+    },
+  };
+}
+
+function beliefAbout(space: Workspace<Kernels>, rows: Matrix): Belief {
+  const { dot, addScaled, updateThenMultiply, setIdentity } = space.kernels;
+  const width = roundUp(rows.columns, 4);
+  const rowAt = putRows(space, rows, width);
+  const covariance = space.zeros(2 * width * (width + 4));
+  const mean = space.zeros(width * 4);
+  let [seen, spare] = [space.zeros(width * 4), space.zeros(width * 4)];
+  // An update of the covariance waits for the next look, which passes over it anyway.
+  let waiting = 0;
+  setIdentity(covariance, width);
+  return {
+    look(i: number): readonly [number, number] {
+      updateThenMultiply(covariance, -waiting, seen, rowAt(i), spare, width);
+      [seen, spare, waiting] = [spare, seen, 0];
+      return [dot(rowAt(i), mean, width), dot(rowAt(i), seen, width)];
+    },
+    update(step: number, shrink: number): void {
+      addScaled(mean, step, seen, width);
+      waiting = shrink;
+    },
+    mean: () => space.view(Float32Array, mean, rows.columns).slice(),
+  };
+}

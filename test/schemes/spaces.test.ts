@@ -25,11 +25,11 @@ test.each([
   ["small filters", bloomSpace(3, 40), (u) => +(u < 0.1), filterwise(8)],
   ["usual filters", bloomSpace(6, 192), (u) => +(u < 0.1), filterwise(64)],
   ["large filters", bloomSpace(8, 512), (u) => +(u < 0.1), filterwise(256)],
-])("distances between %s", (_, space, valueOf, expected) => {
+])("distances between %s", (_, space, toValue, expected) => {
   const random = new RandomStream("codes");
   const longer = space.length + 37;
   const draw = (count) =>
-    prefixOf(packCodes(space.kind, longer, random.uniform(count * longer).map(valueOf)), space.length);
+    prefixOf(packCodes(space.kind, longer, random.uniform(count * longer).map(toValue)), space.length);
   for (const [references, attempts] of [7, 600].map((count) => [draw(count), draw(count === 7 ? 600 : 7)])) {
     for (const pairing of [
       undefined,

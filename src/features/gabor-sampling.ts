@@ -41,8 +41,7 @@ export function bandOf({ box, total, byColumn, byStrip }: EnergyProfile): Band {
 export function gridFor(band: Band, share: number, image: Grid): Grid {
   const { left, right, top, bottom } = band.box;
   const fineness = DENSITY * Math.sqrt(Math.sqrt(share / band.components));
-  // One strong wave has an almost flat magnitude, whose deviation is a faint ripple as wide as the band, whatever the
-  // spread. That ripple needs over twice the band's size.
+  // A few strong waves give an almost flat magnitude, whose ripple is as wide as the band, however small the spread.
   const oversampling = 1.05 + 2 / Math.sqrt(band.components);
   const width = Math.max(oversampling * (right - left), fineness * band.spreadAcross);
   const height = Math.max(oversampling * (bottom - top), fineness * band.spreadDown);

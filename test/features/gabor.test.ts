@@ -39,11 +39,16 @@ describe("against the float64 definition", () => {
     expect(relativeError(image, SMALL_BANK)).toBeLessThan(TOLERANCE);
   });
 
-  test("a strong wave beside a faint one, whose ripple a grid of twice their gap would misjudge", () => {
+  test("a strong wave beside a faint one, at many spacings", () => {
     for (let gap = 16; gap <= 48; gap += 2) {
       const image = drawn(320, 16, (x) => 127 + 100 * wave((64 * x) / 320) + 0.3 * wave(((64 + gap) * x) / 320));
       expect(relativeError(image, { scales: 2, orientations: 2, lowFrequency: 0.2 })).toBeLessThan(TOLERANCE / 4);
     }
+  });
+
+  test("ruled lines, whose sampling errors do not average out, keep a wide margin", () => {
+    const image = drawn(256, 32, (x, y) => (x % 16 === 0 || y % 16 === 0 ? 255 : 0));
+    expect(relativeError(image)).toBeLessThan(TOLERANCE / 5);
   });
 
   test("any size with any bank", () => {

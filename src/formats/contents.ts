@@ -3,6 +3,7 @@ import { type ArrayFile, signatureOf, type Zlib } from "./array.ts";
 import { isNpy, readNpy } from "./npy.ts";
 import { readNpz } from "./npz.ts";
 import { damaged } from "./problems.ts";
+import type { Source } from "./source.ts";
 import type { TableFile } from "./table.ts";
 import { zipEntries } from "./zip.ts";
 
@@ -28,20 +29,21 @@ const HDF5_OFFSETS = [0, 512, 1024, 2048];
 const BINARY_ENDING = /\.(npy|npz|xlsx|parquet|h5|hdf5)$/i;
 
 /** Reads any array or table file. The first bytes decide the format; `name` only sharpens a refusal. */
-export async function readContents(bytes: Uint8Array, name: string, zlib: Zlib): Promise<Contents> {
-  if (bytes.length === 0) throw new InputError("is empty. Copy or save it again.");
-  const textAt = (at: number, length: number): string => String.fromCharCode(...bytes.subarray(at, at + length));
-  const [start, signature] = [textAt(0, 32), signatureOf(bytes)];
+export async function readContents(source: Source, name: string, zlib: Zlib): Promise<Contents> {
+  const { head, whole } = source;
+  if (head.length === 0) throw new InputError("is empty. Copy or save it again.");
+  const textAt = (at: number, length: number): string => String.fromCharCode(...head.subarray(at, at + length));
+  const [start, signature] = [textAt(0, 32), signatureOf(head)];
   const namedMat = /\.mat$/i.test(name) && textAt(0, 128).includes("\0");
-  if (isNpy(bytes)) return { format: "NPY", arrays: [readNpy(bytes, "")], unreadable: [] };
-  if (ZIP.test(signature)) return readArchive(bytes, zlib);
+  if (isNpy(head)) return { format: "NPY", arrays: [readNpy(await whole(), "")], unreadable: [] };
+  if (ZIP.test(signature)) return readArchive(await whole(), zlib);
   if (HDF5_OFFSETS.some((at) => textAt(at, 6) === "\x89HDF\r\n")) {
-    return (await import("./hdf5.ts")).readHdf5(bytes, start.startsWith("MATLAB"));
+    return (await import("./hdf5.ts")).readHdf5(await whole(), start.startsWith("MATLAB"));
   }
   if (/^MATLAB \d\.\d MAT-file/.test(start) || (namedMat && /IM|MI/.test(textAt(126, 2)))) {
-    return (await import("./mat.ts")).readMat(bytes, zlib);
+    return (await import("./mat.ts")).readMat(await whole(), zlib);
   }
-  if (PARQUET.test(signature)) return (await import("./parquet.ts")).readParquet(bytes);
+  if (PARQUET.test(signature)) return (await import("./parquet.ts")).readParquet(await whole());
 
   const refusal = REFUSED.find(([pattern]) => pattern.test(signature));
   if (refusal) throw new InputError(refusal[1]);
@@ -50,7 +52,7 @@ export async function readContents(bytes: Uint8Array, name: string, zlib: Zlib):
   if (/^\s*(\{\s*"|\[\s*[[{])/.test(start)) throw new InputError("is JSON or a printed array. Save it as CSV or NPZ.");
   const ending = BINARY_ENDING.exec(name)?.[1];
   if (ending) throw damaged(`in the ${ending.toUpperCase()} format`, "its signature is missing");
-  return { tables: [(await import("./delimited.ts")).readDelimited(bytes)] };
+  return { tables: [(await import("./delimited.ts")).readDelimited(source)] };
 }
 
 async function readArchive(bytes: Uint8Array, zlib: Zlib): Promise<Contents> {

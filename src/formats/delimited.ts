@@ -3,6 +3,7 @@ import { InputError } from "../core/errors.ts";
 import { isNumber, listOf } from "./cells.ts";
 import { checkLimit } from "./limits.ts";
 import { countLines, linesOf } from "./lines.ts";
+import type { Source } from "./source.ts";
 import { type Row, rowOfCells, type Table } from "./table.ts";
 
 const SPACES = " ";
@@ -16,17 +17,18 @@ const FORMATS: Record<string, string> = {
 const [SAMPLED_LINES, SAMPLED_CHARACTERS] = [200, 100_000];
 
 /** CSV, TSV and their kin. The content decides the separator, since a file's ending is often wrong. */
-export function readDelimited(bytes: Uint8Array): Table {
-  const separator = separatorOf(sampleLines(bytes));
-  const rows = (): Iterable<Row> => rowsOf(linesOf(bytes), separator);
-  return { format: FORMATS[separator], unit: "line", separator, mostRows: countLines(bytes), rows };
+export function readDelimited(source: Source): Table {
+  const separator = separatorOf(sampleLines(source));
+  const mostRows = countLines(source);
+  const rows = (): Iterable<Row> => rowsOf(linesOf(source), separator, mostRows);
+  return { format: FORMATS[separator], unit: "line", separator, mostRows, rows };
 }
 
-function sampleLines(bytes: Uint8Array): string[] {
+function sampleLines(source: Source): string[] {
   const lines: string[] = [];
   let characters = 0;
-  for (const line of linesOf(bytes)) {
-    if (line.includes("\0\0") || line.split("\0", 4).length > 3) {
+  for (const line of linesOf(source)) {
+    if (line.split("\0", 4).length > 3) {
       throw new InputError(
         "is in no format that is read. Save it as CSV (UTF-8), XLSX, Parquet, NPY, NPZ, MAT or HDF5.",
       );
@@ -66,10 +68,10 @@ function isDecimalCommaColumn(lines: readonly string[]): boolean {
   return titled || body.some((line) => /,0\d/.test(line)) || body.every((line) => /^(-?0,|-?[01]$)/.test(line));
 }
 
-function* rowsOf(lines: Iterable<string>, separator: string): Generator<Row> {
+function* rowsOf(lines: Iterable<string>, separator: string, mostLines: number): Generator<Row> {
   let [line, first, open] = [0, 0, ""];
   for (const text of lines) {
-    line++;
+    if (++line > mostLines) throw new InputError("grew while it was read. Wait until it is complete.");
     if (open) {
       open += `\n${text}`;
       checkLimit("lineLength", open.length);

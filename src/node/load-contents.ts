@@ -1,8 +1,8 @@
 import zlib from "node:zlib";
 import { type Contents, readContents } from "../formats/contents.ts";
-import { readBytes } from "./read-file.ts";
+import { openSource } from "./read-file.ts";
 
 /** A file's arrays or tables. Call it inside `inFile`, which names the file in errors. */
 export async function loadContents(path: string): Promise<Contents> {
-  return readContents(await readBytes(path), path, zlib);
+  return readContents(await openSource(path), path, zlib);
 }

@@ -1,6 +1,8 @@
-import { open } from "node:fs/promises";
+import { closeSync, openSync, readSync } from "node:fs";
+import { open, stat } from "node:fs/promises";
 import { InputError, isInputError, messageOf } from "../core/errors.ts";
 import { checkLimit } from "../formats/limits.ts";
+import { BLOCK_BYTES, type Source, sourceOf } from "../formats/source.ts";
 
 const CAUSES: Record<string, string> = {
   ENOENT: "no such file or folder. Check the path.",
@@ -34,5 +36,29 @@ export async function readBytes(path: string): Promise<Uint8Array> {
     return unreadable(error);
   } finally {
     await file.close();
+  }
+}
+
+const HELD_WHOLE_BYTES = 1 << 24;
+
+/** A pipe can be read only once, and its size is 0, so it is held whole as small files are. */
+export async function openSource(path: string): Promise<Source> {
+  const { size } = await stat(path).catch(unreadable);
+  checkLimit("fileBytes", size);
+  if (size <= HELD_WHOLE_BYTES) return sourceOf(await readBytes(path));
+  const [head] = blocksOf(path);
+  return { head, whole: () => readBytes(path), blocks: () => blocksOf(path) };
+}
+
+function* blocksOf(path: string): Generator<Uint8Array> {
+  const block = Buffer.alloc(BLOCK_BYTES);
+  let file: number | undefined;
+  try {
+    file = openSync(path, "r");
+    for (let got = readSync(file, block); got > 0; got = readSync(file, block)) yield block.subarray(0, got);
+  } catch (error) {
+    unreadable(error);
+  } finally {
+    if (file !== undefined) closeSync(file);
   }
 }

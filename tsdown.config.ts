@@ -3,6 +3,7 @@ import { defineConfig } from "tsdown";
 export default defineConfig({
   entry: {
     cli: "src/cli/main.ts",
+    "task-worker": "src/node/task-worker.ts",
     "image-worker": "src/node/image-worker.ts",
   },
   platform: "node",

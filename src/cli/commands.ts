@@ -1,7 +1,17 @@
 import type { Command } from "commander";
+import { registerDemo } from "./demo.ts";
+import { registerEvaluate } from "./evaluate.ts";
 import { registerFeatures } from "./features.ts";
 import { registerInspect } from "./inspect.ts";
+import { registerMerge } from "./merge.ts";
 import { registerReport } from "./report.ts";
 
 /** Each file declares its flags and loads its work with `import()`, so that --help stays quick. */
-export const COMMANDS: ((program: Command) => void)[] = [registerInspect, registerFeatures, registerReport];
+export const COMMANDS: ((program: Command) => void)[] = [
+  registerDemo,
+  registerEvaluate,
+  registerMerge,
+  registerInspect,
+  registerFeatures,
+  registerReport,
+];

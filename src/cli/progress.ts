@@ -2,7 +2,8 @@ import { createRequire } from "node:module";
 import type { SingleBar } from "cli-progress";
 
 export interface ProgressBar {
-  update(fraction: number): void;
+  /** Without `secondsLeft`, the time left follows from the pace so far. */
+  update(fraction: number, secondsLeft?: number): void;
   stop(): void;
 }
 
@@ -16,7 +17,7 @@ export function progressBar(label: string): ProgressBar {
   let bar: SingleBar | undefined;
   let start: { time: number; fraction: number } | undefined;
   return {
-    update(fraction: number): void {
+    update(fraction: number, secondsLeft?: number): void {
       if (!process.stderr.isTTY) return;
       start ??= { time: performance.now(), fraction };
       if (!bar) {
@@ -31,7 +32,9 @@ export function progressBar(label: string): ProgressBar {
         bar.start(1, 0, { label, left: "" });
       }
       const pace = (performance.now() - start.time) / 1000 / (fraction - start.fraction);
-      bar.update(fraction, { left: fraction > start.fraction ? `, ${duration(pace * (1 - fraction))} left` : "" });
+      bar.update(fraction, {
+        left: fraction > start.fraction ? `, ${duration(secondsLeft ?? pace * (1 - fraction))} left` : "",
+      });
     },
     stop: (): void => bar?.stop(),
   };

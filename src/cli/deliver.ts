@@ -1,0 +1,35 @@
+/** Results to standard output and to files, and requirements to the exit code. */
+import { InputError } from "../core/errors.ts";
+import { failedRequirements } from "../evaluation/requirements.ts";
+import type { Results } from "../evaluation/results.ts";
+import { resultsJson } from "../report/formats/json.ts";
+import { plain } from "../report/text.ts";
+import { describeWritten } from "./output-options.ts";
+import type { ResultFlags } from "./study-options.ts";
+
+const REQUIREMENT_FAILED = 1;
+
+const folderOf = ({ out, json }: ResultFlags): string | undefined => out ?? (json ? undefined : "btpeval-results");
+
+/** Fails now, rather than after the run. */
+export async function checkDestination(flags: ResultFlags): Promise<void> {
+  const folder = folderOf(flags);
+  if (folder !== undefined) (await import("../node/output-folder.ts")).checkOutputFolder(folder);
+  else if (flags.figures) throw new InputError("With --json, figures are written only into --out. Give a folder.");
+}
+
+export async function deliver(results: Results, flags: ResultFlags): Promise<void> {
+  const failures = failedRequirements(results, flags.require ?? []);
+  if (flags.json) process.stdout.write(resultsJson(results));
+  else
+    process.stdout.write(
+      (await import("../report/terminal.ts")).terminalReport(results, { width: process.stdout.columns }),
+    );
+  const folder = folderOf(flags);
+  if (folder !== undefined) {
+    const { writeOutputs } = await import("../node/write-outputs.ts");
+    console.error(describeWritten(await writeOutputs(results, folder, flags), folder));
+  }
+  for (const failure of failures) console.error(plain(failure));
+  if (failures.length > 0) process.exitCode = REQUIREMENT_FAILED;
+}

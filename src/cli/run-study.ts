@@ -1,0 +1,68 @@
+import { basename, dirname, resolve } from "node:path";
+import { InputError } from "../core/errors.ts";
+import type { Dataset } from "../datasets/dataset.ts";
+import { chooseMetrics } from "../evaluation/derive/catalogue.ts";
+import { parseRequirement } from "../evaluation/requirements.ts";
+import { SETTING_NAMES, settingsOf } from "../evaluation/settings.ts";
+import { parsePart } from "../evaluation/shards.ts";
+import { type EvaluateOptions, evaluate, evaluateShard } from "../node/evaluate.ts";
+import { loadDataset, loadTrainingFeatures } from "../node/load-dataset.ts";
+import { plain } from "../report/text.ts";
+import { checkDestination, deliver } from "./deliver.ts";
+import { withLoadProgress } from "./load-progress.ts";
+import type { StudyFlags } from "./study-options.ts";
+import { studyProgress } from "./study-progress.ts";
+
+/** Data sets of one name, such as a/features.npz and b/features.npz, are told apart by folder or by extension. */
+export async function loadDatasets(paths: readonly string[], flags: StudyFlags): Promise<Dataset[]> {
+  const datasets: Dataset[] = [];
+  for (const path of paths) datasets.push(await withLoadProgress(path, flags, (options) => loadDataset(path, options)));
+  return datasets.map((dataset, k) => {
+    if (!datasets.some(({ name }, other) => name === dataset.name && other !== k)) return dataset;
+    const path = resolve(paths[k]);
+    return { ...dataset, name: `${basename(dirname(path))}/${basename(path)}` };
+  });
+}
+
+/** Refuses bad options before any data is read. */
+export async function checkFlags(flags: StudyFlags): Promise<void> {
+  const ids = chooseMetrics(settingsOf(flags), []).definitions.map(({ id }) => id);
+  for (const condition of flags.require ?? []) parseRequirement(condition, ids);
+  if (flags.shard !== undefined) {
+    parsePart(flags.shard);
+    if (flags.out === undefined) throw new InputError("--shard needs a folder to write into. Give --out.");
+    if (flags.require) throw new InputError("One shard cannot meet --require. Give it to merge instead.");
+  }
+  await checkDestination(flags);
+}
+
+export async function optionsOf(flags: StudyFlags): Promise<EvaluateOptions> {
+  const { train: path } = flags;
+  const passed = Object.entries(flags).filter(([name]) =>
+    [...SETTING_NAMES, "scheme", "workers", "cache"].includes(name),
+  );
+  const train =
+    path === undefined
+      ? undefined
+      : await withLoadProgress(path, flags, (options) => loadTrainingFeatures(path, options));
+  return { ...Object.fromEntries(passed), train };
+}
+
+export async function runStudy(flags: StudyFlags, load: () => Promise<Dataset[]>): Promise<void> {
+  await checkFlags(flags);
+  const datasets = await load();
+  const { onProgress: show, stop } = studyProgress();
+  let announced = false;
+  const options: EvaluateOptions = {
+    ...(await optionsOf(flags)),
+    onProgress(progress): void {
+      // Not before the study is accepted, so that a refusal is the only line.
+      if (!announced) for (const { name, summary } of datasets) console.error(plain(`${name}: ${summary}`));
+      announced = true;
+      show(progress);
+    },
+  };
+  if (flags.shard !== undefined && flags.out !== undefined) {
+    console.error(plain(`Wrote ${await evaluateShard(datasets, flags.shard, flags.out, options).finally(stop)}`));
+  } else await deliver(await evaluate(datasets, options).finally(stop), flags);
+}

@@ -1,0 +1,71 @@
+/** The flags that describe a study, shared by evaluate, demo and submit. */
+import { type Command, InvalidArgumentError, Option } from "commander";
+import { COUNTS, DEFAULT_LISTEN, DEFAULT_SCHEMES, DISTANCES, flagOf, NORMALIZATIONS } from "../evaluation/counts.ts";
+import type { SettingOptions } from "../evaluation/settings.ts";
+import type { LoadOptions } from "../node/load-options.ts";
+import type { OutputOptions } from "../node/write-outputs.ts";
+import { figuresOption } from "./output-options.ts";
+import { wholeNumber } from "./reading-options.ts";
+
+export interface ResultFlags extends OutputOptions {
+  readonly out?: string;
+  readonly json?: boolean;
+  readonly require?: string[];
+}
+
+export interface StudyFlags extends SettingOptions, LoadOptions, ResultFlags {
+  readonly scheme?: string[];
+  readonly train?: string;
+  readonly shard?: string;
+}
+
+function integer(text: string): number {
+  if (!/^\s*\d+\s*$/.test(text)) throw new InvalidArgumentError("Give a whole number.");
+  return Number(text);
+}
+
+const integers = (text: string, earlier: number[] = []): number[] => [...earlier, ...text.split(",").map(integer)];
+
+export const repeatable = (text: string, earlier: string[] = []): string[] => [...earlier, text];
+
+/** A command takes the rest of the text, commas and all; a bare `name=value` is one more option of the scheme before. */
+function schemes(text: string, earlier: string[] = []): string[] {
+  const start = text.search(/(?<=^|,)\s*exec:/);
+  const names = (start < 0 ? text : text.slice(0, start)).replace(/,(?=\s*\w+=)/g, ":").split(",");
+  const specs = [...names, start < 0 ? "" : text.slice(start)].map((spec) => spec.trim()).filter(Boolean);
+  if (specs.length === 0) throw new InvalidArgumentError("Name a scheme.");
+  return [...earlier, ...specs];
+}
+
+export function addResultOptions(command: Command): Command {
+  return command
+    .optionsGroup("Results:")
+    .option("--out <folder>", "for report.html, results.json, tables and figures (default: ./btpeval-results)")
+    .option("--json", "print results.json instead of tables, and write files only with --out")
+    .addOption(figuresOption())
+    .option("--require <condition>", "exit 1 unless every result meets it, such as 'A6<0.05'; repeatable", repeatable)
+    .optionsGroup("Options:");
+}
+
+export function addStudyOptions(command: Command): Command {
+  command
+    .optionsGroup("The study:")
+    .option(
+      "--scheme <schemes>",
+      `names (iom-grp:q=32), ./module.ts or 'exec:COMMAND' (default: ${DEFAULT_SCHEMES})`,
+      schemes,
+    )
+    .option("--bits <lengths>", "code lengths (default: those of 32,64,128,256,512 that the features allow)", integers)
+    .option("--metrics <names>", "paper, all, or a list such as A1,A6 (default: all)", repeatable)
+    .option("--threshold <rule>", "eer, far=0.001, stolen-far=0.001 or a distance (default: eer)")
+    .addOption(new Option("--normalize <method>", "applied before protection (default: none)").choices(NORMALIZATIONS))
+    .option("--train <data>", "data to fit center or zscore on (default: a fifth of the subjects, set aside)")
+    .addOption(new Option("--distance <name>", "of the unprotected matcher (default: euclidean)").choices(DISTANCES));
+  for (const [name, count] of Object.entries(COUNTS)) {
+    command.option(`${flagOf(name)} <n>`, `${count.description} (default: ${count.default})`, integer);
+  }
+  command
+    .option("--listen <q8,q9>", `codes that A8 and A9 overhear (default: ${DEFAULT_LISTEN})`, integers)
+    .option("--workers <n>", "threads (default: one for each core)", wholeNumber);
+  return addResultOptions(command);
+}

@@ -1,0 +1,52 @@
+import { InputError } from "../core/errors.ts";
+import { equalErrorPoint, gapBetween, pointAtFar } from "../metrics/error-rates.ts";
+import type { Scores } from "../metrics/scores.ts";
+import { cellOf, distanceOf } from "../metrics/tally.ts";
+
+export type Rule =
+  { kind: "eer" } | { kind: "far" | "stolen-far"; target: number } | { kind: "fixed"; distance: number };
+
+/** The three thresholds at which every attack is read. */
+export interface Thresholds {
+  readonly value: number;
+  /** When the classes separate, every threshold in the gap meets the rule. This is the laxest. */
+  readonly worstInGap: number;
+  readonly atStolenKeyEer: number;
+}
+
+/** A decimal number, or a percentage; NaN for anything else. */
+export function parseShare(text: string): number {
+  const [, digits, percent] = /^\s*([-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?)\s*(%?)\s*$/i.exec(text) ?? [];
+  return percent ? Number((Number(digits) / 100).toPrecision(15)) : Number(digits);
+}
+
+export function parseRule(text: string): Rule {
+  const [kind, target, ...rest] = text
+    .toLowerCase()
+    .split("=")
+    .map((part) => part.trim());
+  if (target === undefined) {
+    if (kind === "eer") return { kind };
+    if (parseShare(kind) >= 0) return { kind: "fixed", distance: parseShare(kind) };
+  } else if ((kind === "far" || kind === "stolen-far") && rest.length === 0) {
+    if (parseShare(target) >= 0 && parseShare(target) < 1) return { kind, target: parseShare(target) };
+  }
+  throw new InputError(
+    `--threshold cannot be "${text}". Give eer, far=0.001, stolen-far=0.001 or a distance such as 0.25.`,
+  );
+}
+
+export function thresholdsOf(rule: Rule, genuine: Scores, impostor: Scores, stolenKey: Scores): Thresholds {
+  const { steps } = genuine;
+  const atStolenKeyEer = equalErrorPoint(genuine, stolenKey).threshold;
+  if (rule.kind === "fixed") {
+    // Real distances were rounded to the grid; one equal to the threshold must still be accepted.
+    const value = steps > 0 ? rule.distance : distanceOf(steps, cellOf(steps, Math.min(rule.distance, 3e38)));
+    return { value, worstInGap: value, atStolenKeyEer };
+  }
+  const against = rule.kind === "stolen-far" ? stolenKey : impostor;
+  const justBelow = distanceOf(steps, cellOf(steps, against.values[0]) - 1);
+  const point = rule.kind === "eer" ? equalErrorPoint(genuine, against) : pointAtFar(genuine, against, rule.target);
+  const value = Number.isFinite(point.threshold) ? point.threshold : justBelow;
+  return { value, worstInGap: gapBetween(genuine, against) ? Math.max(value, justBelow) : value, atStolenKeyEer };
+}

@@ -1,0 +1,113 @@
+/** Counts of distances for each resampling group. Tallies add up exactly, in any order. */
+import { InputError } from "../core/errors.ts";
+
+/** Subjects are resampled in at most this many groups. */
+export const GROUPS = 256;
+
+export interface Tally {
+  /** Distances are whole multiples of 1 / steps; 0 stands for the fine grid. */
+  readonly steps: number;
+  /** Triples of group, cell and count. Those from a ledger are ascending and without repeats. */
+  readonly triples: Int32Array;
+}
+
+/** The fine grid is float32 with 14 of its 23 fraction bits: a relative step of 0.006% at most. */
+const DROPPED_BITS = 9;
+const FINE_CELLS = 2 ** (31 - DROPPED_BITS);
+const LARGEST_DISTANCE = 3e38;
+const real = new Float32Array(1);
+const realBits = new Int32Array(real.buffer);
+
+export function cellOf(steps: number, distance: number): number {
+  if (steps > 0) return Math.round(distance * steps);
+  real[0] = distance;
+  return ((realBits[0] & 0x7fffffff) + 2 ** (DROPPED_BITS - 1)) >> DROPPED_BITS;
+}
+
+/** Cell -1 lies below every distance. */
+export function distanceOf(steps: number, cell: number): number {
+  if (steps > 0) return cell / steps;
+  if (cell < 0) return -1;
+  realBits[0] = cell << DROPPED_BITS;
+  return real[0];
+}
+
+/** Counts by cell, all zero between uses. Pages that are never touched take no memory. */
+let counts: Int32Array | undefined;
+
+/** Sorts triples by group and cell, and adds up the repeats. */
+function compact(parts: readonly Int32Array[]): Int32Array {
+  const ends = new Int32Array(GROUPS + 1);
+  for (const part of parts) for (let i = 0; i < part.length; i += 3) ends[part[i] + 1]++;
+  for (let group = 0; group < GROUPS; group++) ends[group + 1] += ends[group];
+  const cells = new Int32Array(ends[GROUPS]);
+  const weights = new Int32Array(ends[GROUPS]);
+  for (const part of parts) {
+    for (let i = 0; i < part.length; i += 3) {
+      const at = ends[part[i]]++;
+      cells[at] = part[i + 1];
+      weights[at] = part[i + 2];
+    }
+  }
+  counts ??= new Int32Array(FINE_CELLS);
+  const triples = new Int32Array(3 * cells.length);
+  let size = 0;
+  for (let group = 0, start = 0; group < GROUPS; start = ends[group++]) {
+    let distinct = start;
+    for (let i = start; i < ends[group]; i++) {
+      const cell = cells[i];
+      if (counts[cell] === 0) cells[distinct++] = cell;
+      counts[cell] += weights[i];
+    }
+    if (distinct - start > 1) cells.subarray(start, distinct).sort();
+    for (let i = start; i < distinct; i++) {
+      triples[size++] = group;
+      triples[size++] = cells[i];
+      triples[size++] = counts[cells[i]];
+      counts[cells[i]] = 0;
+    }
+  }
+  return triples.slice(0, size);
+}
+
+/** `groups` has each distance's group, or is the one group of them all. */
+export function tallyOf(steps: number, groups: number | Int32Array, distances: ArrayLike<number>): Tally {
+  const triples = new Int32Array(3 * distances.length);
+  for (let i = 0; i < distances.length; i++) {
+    const distance = distances[i];
+    if (!(distance >= 0 && distance <= LARGEST_DISTANCE)) {
+      throw new InputError(`A distance came out as ${distance}. Distances must be finite, and 0 or more.`);
+    }
+    triples[3 * i] = typeof groups === "number" ? groups : groups[i];
+    triples[3 * i + 1] = cellOf(steps, distance);
+    triples[3 * i + 2] = 1;
+  }
+  return { steps, triples };
+}
+
+/** Named tallies. They grow with the number of distinct distances, not with the number of attempts. */
+export class Ledger {
+  private readonly accounts = new Map<string, { steps: number; parts: Int32Array[]; settled: number; size: number }>();
+
+  add(name: string, { steps, triples }: Tally): void {
+    const account = this.accounts.get(name) ?? { steps, parts: [], settled: 0, size: 0 };
+    this.accounts.set(name, account);
+    account.parts.push(triples);
+    account.size += triples.length;
+    if (account.size > 2 * account.settled + 2 ** 18) {
+      account.parts = [compact(account.parts)];
+      account.size = account.settled = account.parts[0].length;
+    }
+  }
+
+  addAll(tallies: ReadonlyMap<string, Tally>): void {
+    for (const [name, tally] of tallies) this.add(name, tally);
+  }
+
+  /** The tallies, by name in ascending order. */
+  close(): Map<string, Tally> {
+    const accounts = [...this.accounts].sort(([a], [b]) => (a < b ? -1 : 1));
+    this.accounts.clear();
+    return new Map(accounts.map(([name, { steps, parts }]) => [name, { steps, triples: compact(parts) }]));
+  }
+}

@@ -1,0 +1,83 @@
+/** The study in Node: schemes from files and programs, worker threads, checkpoints and shards. */
+import { availableParallelism } from "node:os";
+import type { Dataset } from "../datasets/dataset.ts";
+import { resultsOf } from "../evaluation/derive/results-of.ts";
+import { runnerOnThisThread, type StudyOptions, withIngredients } from "../evaluation/evaluate.ts";
+import { planStudy } from "../evaluation/plan.ts";
+import type { Results } from "../evaluation/results.ts";
+import { runUnits } from "../evaluation/run.ts";
+import { wholeNumber } from "../evaluation/settings.ts";
+import { type Part, parsePart, type Shard, unitsOf } from "../evaluation/shards.ts";
+import { openCheckpoint } from "./checkpoint.ts";
+import { useNativeCipher } from "./fast-cipher.ts";
+import { loadScheme } from "./load-scheme.ts";
+import { writeShard } from "./shard-files.ts";
+import { threadRunner } from "./thread-runner.ts";
+
+export interface EvaluateOptions extends StudyOptions {
+  /** Threads; by default one for each core. Schemes, attacks and inverters given as objects run on the calling thread. */
+  readonly workers?: number;
+  /** Whether finished tasks are kept on disk, so that a killed run resumes. True by default. */
+  readonly cache?: boolean;
+}
+
+type Data = Dataset | readonly Dataset[];
+
+const MOST_WORKERS = 1024;
+
+useNativeCipher();
+
+/** Runs one part of the study, and hands it to `finish` while the threads are still ending. */
+function runPart<T>(
+  data: Data,
+  options: EvaluateOptions,
+  part: Part,
+  finish: (shard: Shard) => T | Promise<T>,
+): Promise<T> {
+  const { workers = availableParallelism(), cache = true, ...rest } = options;
+  return withIngredients(data, rest, loadScheme, async (ingredients) => {
+    const { schemes, attacks, inverters } = ingredients;
+    const { signal, onProgress } = options;
+    wholeNumber("workers", workers, [1, MOST_WORKERS]);
+    const specs = schemes.flatMap(({ spec }) => spec ?? []);
+    // An object can hold state that neither a thread nor a fingerprint would see.
+    const portable = specs.length === schemes.length && attacks.length + inverters.length === 0;
+    const threads = portable ? threadRunner(workers, specs, signal) : undefined;
+    let closing: Promise<void> | undefined;
+    try {
+      const { study, units } = await planStudy(ingredients);
+      const checkpoint =
+        cache && portable ? openCheckpoint(`${study.fingerprint}-${part.index}-of-${part.count}`) : undefined;
+      const runner = threads ?? runnerOnThisThread(ingredients, signal);
+      const tallies = await runUnits(unitsOf(units, part), { runner, attacks, checkpoint, onProgress });
+      closing = threads?.close();
+      const finished = await finish({ ...part, study, tallies });
+      checkpoint?.discard();
+      return finished;
+    } finally {
+      await (closing ?? threads?.close());
+    }
+  });
+}
+
+/** Measures every scheme at every code length on every data set. */
+export function evaluate(data: Data, options: EvaluateOptions = {}): Promise<Results> {
+  return runPart(data, options, { index: 1, count: 1 }, ({ study, tallies }) => resultsOf(study, tallies));
+}
+
+/** Runs a part such as "3/10" and writes it into `folder`, for `mergeShards`. Returns the file's path. */
+export async function evaluateShard(
+  data: Data,
+  part: string,
+  folder: string,
+  options: EvaluateOptions = {},
+): Promise<string> {
+  return runPart(data, options, parsePart(part), (shard) => writeShard(shard, folder));
+}
+
+/** Checks the study without running it, and says how many shards could have work. */
+export function mostShards(data: Data, { workers: _, cache: __, ...options }: EvaluateOptions): Promise<number> {
+  return withIngredients(data, options, loadScheme, async (ingredients) => {
+    return (await planStudy(ingredients)).units.filter(({ scheme }) => scheme).length;
+  });
+}

@@ -1,0 +1,52 @@
+import { readdir, stat } from "node:fs/promises";
+import { join } from "node:path";
+import { InputError } from "../core/errors.ts";
+import { resultsOf } from "../evaluation/derive/results-of.ts";
+import type { Results } from "../evaluation/results.ts";
+import { joinShards, type Shard } from "../evaluation/shards.ts";
+import { VERSION } from "../evaluation/study.ts";
+import { inFile } from "../formats/problems.ts";
+import { writeWhole } from "./files.ts";
+import { readBytes, unreadable } from "./read-file.ts";
+import { seal, unseal } from "./sealed.ts";
+
+const SHARD_FILE = /^shard-(\d+)-of-\d+\.[\da-f]{8}\.tallies$/;
+
+/** The fingerprint in the name keeps one study's shard from replacing another's. Returns the file's path. */
+export async function writeShard(shard: Shard, folder: string): Promise<string> {
+  const path = join(folder, `shard-${shard.index}-of-${shard.count}.${shard.study.fingerprint.slice(0, 8)}.tallies`);
+  await writeWhole(path, seal(shard));
+  return path;
+}
+
+/** The folder's shard files, in order. */
+export async function shardsIn(folder: string): Promise<{ index: number; path: string }[]> {
+  const names = (await readdir(folder).catch(unreadable)).filter((name) => SHARD_FILE.test(name)).sort();
+  return names
+    .map((name) => ({ index: Number(SHARD_FILE.exec(name)?.[1]), path: join(folder, name) }))
+    .sort((a, b) => a.index - b.index);
+}
+
+async function readShard(path: string): Promise<Shard> {
+  const bytes = await readBytes(path);
+  const [shard] = unseal<Shard>(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length)).values;
+  if (!shard?.study) throw new InputError("is damaged, or is not a shard. Run that shard again.");
+  if (shard.study.version !== VERSION)
+    throw new InputError(`was made by btpeval ${shard.study.version}. Merge it with that version.`);
+  return shard;
+}
+
+async function* eachShard(places: readonly string[]): AsyncGenerator<[string, Shard]> {
+  for (const place of places) {
+    const paths = await inFile(place, async () =>
+      (await stat(place).catch(unreadable)).isDirectory() ? (await shardsIn(place)).map(({ path }) => path) : [place],
+    );
+    for (const path of paths) yield [path, await inFile(path, () => readShard(path))];
+  }
+}
+
+/** The results of a whole study, from the files or folders that its shards were written to. */
+export async function mergeShards(places: readonly string[]): Promise<Results> {
+  const { study, tallies } = await joinShards(eachShard(places));
+  return resultsOf(study, tallies);
+}

@@ -1,0 +1,37 @@
+/** A worker thread's entry: it loads each scheme for itself, and runs tasks. */
+import { workerData } from "node:worker_threads";
+import { isInputError } from "../core/errors.ts";
+import { executor } from "../evaluation/tasks/execute.ts";
+import type { Output, Task } from "../evaluation/tasks/task.ts";
+import type { Scheme } from "../schemes/contract.ts";
+import { useNativeCipher } from "./fast-cipher.ts";
+import { loadScheme } from "./load-scheme.ts";
+
+// Tinypool puts its own data first.
+const specs: readonly string[] = workerData[1];
+const schemes = new Map<number, Promise<Scheme>>();
+
+useNativeCipher();
+
+const execute = executor({
+  scheme(index: number): Promise<Scheme> {
+    const scheme = schemes.get(index) ?? loadScheme(specs[index]);
+    schemes.set(index, scheme);
+    return scheme;
+  },
+  attacks: [],
+  inverters: [],
+});
+
+let last: Promise<unknown> = Promise.resolve();
+
+/** Tasks may arrive while one is running; each waits its turn. An InputError goes back as its message. */
+export default function run(task: Task): Promise<Output | string> {
+  const output = last.then(() => execute(task));
+  last = output;
+  return output.catch((error: unknown) => (isInputError(error) ? error.message : Promise.reject(error)));
+}
+
+export async function close(): Promise<void> {
+  await Promise.allSettled([...schemes.values()].map(async (scheme) => (await scheme).close?.()));
+}

@@ -42,7 +42,13 @@ end
 
 function codes = quietly(protect, inputs)
   % Standard output is for the replies, and a missing semicolon would print there.
-  fprintf(2, '%s', evalc('codes = protect(inputs{:});'));
+  try
+    fprintf(2, '%s', evalc('codes = protect(inputs{:});'));
+  catch problem
+    % btpeval quotes the end of standard error, where a long trace would crowd out the cause.
+    fprintf(2, '%s (%s, line %d)\n', problem.message, problem.stack(1).name, problem.stack(1).line);
+    exit(1);
+  end
 end
 
 function bytes = reply(codes)

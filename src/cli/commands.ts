@@ -1,10 +1,12 @@
 import type { Command } from "commander";
+import { registerCheck } from "./check.ts";
 import { registerDemo } from "./demo.ts";
 import { registerEvaluate } from "./evaluate.ts";
 import { registerFeatures } from "./features.ts";
 import { registerInspect } from "./inspect.ts";
 import { registerMerge } from "./merge.ts";
 import { registerReport } from "./report.ts";
+import { registerSchemes } from "./schemes.ts";
 
 /** Each file declares its flags and loads its work with `import()`, so that --help stays quick. */
 export const COMMANDS: ((program: Command) => void)[] = [
@@ -14,4 +16,6 @@ export const COMMANDS: ((program: Command) => void)[] = [
   registerInspect,
   registerFeatures,
   registerReport,
+  registerSchemes,
+  registerCheck,
 ];

@@ -12,7 +12,7 @@ const PATIENCE_SECONDS = 60;
 /** Silence is counted in ticks, so that time spent suspended or busy on this side is not held against the program. */
 const TICK_MS = 100;
 const GRACE_MS = 1000;
-const ERROR_TAIL = { characters: 600, lines: 5 };
+const ERROR_TAIL = { characters: 800, lines: 8 };
 const IS_WINDOWS = process.platform === "win32";
 
 /**

@@ -5,6 +5,7 @@ import { quoted } from "../formats/problems.ts";
 import { type Key, keyBytes } from "../random/stream.ts";
 import { LONGEST_CODE } from "../schemes/lengths.ts";
 import type { Declaration } from "../schemes/user/declaration.ts";
+import { breaking } from "../schemes/user/failures.ts";
 import type { Program } from "./program.ts";
 
 const GREETING = "BTPEVAL 1 ";
@@ -65,7 +66,8 @@ export async function requestCodes(program: Program, key: Key, rows: Matrix, len
   if (count !== rows.rows || (length > 0 ? columns !== length : columns < 1 || columns > LONGEST_CODE)) {
     const due = `${rows.rows} x ${length || `1 to ${LONGEST_CODE}`}`;
     const cause = `returned the wrong shape: ${count} x ${columns} where ${due} was due`;
-    await program.fail(`${cause}. Return one row for each row of features, always of one length.`);
+    const remedy = "Return one row for each row of features, always of one length.";
+    throw breaking("length", await program.fail(`${cause}. ${remedy}`).catch((error) => error));
   }
   const size = count * Math.ceil((columns * width) / 8);
   const body = await program.take(size + REPLY_END.length);

@@ -1,5 +1,4 @@
 import { describe, expect, test } from "vitest";
-import { unpackCode } from "../../src/core/codes.ts";
 import { matrixOfRows, rowOf, rowRange } from "../../src/core/matrix.ts";
 import { windowPolynomials } from "../../src/kernels/schemes/polyprotect.ts";
 import { RandomStream } from "../../src/random/stream.ts";
@@ -7,6 +6,7 @@ import { chooseLengths } from "../../src/schemes/lengths.ts";
 import { builtInScheme } from "../../src/schemes/registry.ts";
 import { sizeInBits } from "../../src/schemes/spaces.ts";
 import { oracle } from "./oracles.ts";
+import { listed } from "./support.ts";
 
 const NAMES = ["iom-grp", "iom-urp", "mlp-hash", "polyprotect", "bloom"];
 
@@ -20,8 +20,6 @@ function configured(spec, featureLength, asked) {
   const length = chooseLengths(spec, scheme.lengths(featureLength), featureLength, asked && [asked]).at(-1);
   return scheme.configure({ featureLength, length });
 }
-
-const listed = (codes) => Array.from({ length: codes.count }, (_, i) => [...unpackCode(codes, i)]);
 
 /** The share of positions where the kernel's codes differ from the oracle's. */
 function disagreement(spec, rows, asked) {

@@ -4,7 +4,7 @@ import { cosine, type Matrix, matrixOfRows } from "../../core/matrix.ts";
 import { type Key, streamFor } from "../../random/stream.ts";
 import type { CodeSpace } from "../contract.ts";
 import { bitSpace, LARGEST_ALPHABET, realSpace, symbolSpace } from "../spaces.ts";
-import { fault, isWhole, shown } from "./failures.ts";
+import { breaking, fault, isWhole, shown } from "./failures.ts";
 
 type Distance = (a: Code, b: Code) => number;
 
@@ -59,7 +59,7 @@ export function checkValues({ name, output, alphabet }: Declaration, values: Arr
       symbols: `Return whole numbers from 0 to ${limit - 1}, or declare the alphabet: the number of symbols.`,
       reals: "Return finite numbers that fit a float32.",
     };
-    throw fault(name, `returned ${shown(value)} in a code of ${output}. ${remedy[output]}`);
+    throw breaking("values", fault(name, `returned ${shown(value)} in a code of ${output}. ${remedy[output]}`));
   }
 }
 

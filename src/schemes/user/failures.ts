@@ -3,6 +3,11 @@ import { InputError, isInputError } from "../../core/errors.ts";
 /** A fault in a user's scheme. `problem` continues the sentence and ends with the remedy. */
 export const fault = (scheme: string, problem: string): InputError => new InputError(`Scheme ${scheme} ${problem}`);
 
+/** The rules that a single call can break. `checkScheme` files an error under its rule. */
+export type CodeRule = "length" | "values";
+
+export const breaking = (rule: CodeRule, error: InputError): InputError => Object.assign(error, { rule });
+
 export const isWhole = (value: unknown, least: number, most: number): value is number =>
   Number.isInteger(value) && (value as number) >= least && (value as number) <= most;
 

@@ -6,7 +6,7 @@ import type { CodeSpace, Invert, Inverter, Keyed, Lengths, Scheme, Shape, Transf
 import { LONGEST_CODE } from "../lengths.ts";
 import { LARGEST_ALPHABET } from "../spaces.ts";
 import { isAlteredCopy, trusted } from "../trusted.ts";
-import { blaming, fault, isWhole, shown } from "./failures.ts";
+import { blaming, breaking, fault, isWhole, shown } from "./failures.ts";
 
 export interface GuardedKeyed extends Keyed {
   /** The user's own, which gets the rows themselves. */
@@ -35,16 +35,14 @@ function checkedCodes(name: string, { kind, length, alphabet }: CodeSpace, count
   }
   if (given.count !== count || given.length !== length) {
     const cause = `returned ${given.count} codes of length ${given.length} where ${count} of length ${length} were due`;
-    throw fault(name, `${cause}. Return one code a row, of the length asked for.`);
+    throw breaking("length", fault(name, `${cause}. Return one code a row, of the length asked for.`));
   }
   if (given.stride === stride) data.set(given.data.subarray(0, data.length));
   else for (let i = 0; i < count; i++) data.set(given.data.subarray(i * given.stride).subarray(0, stride), i * stride);
   for (let i = 0; kind !== "bits" && i < data.length; i++) {
     if (Math.abs(data[i]) < alphabet) continue;
-    throw fault(
-      name,
-      `returned ${data[i]}. Return ${kind === "reals" ? "finite values" : `symbols below ${alphabet}`}.`,
-    );
+    const due = kind === "reals" ? "finite values" : `symbols below ${alphabet}`;
+    throw breaking("values", fault(name, `returned ${data[i]}. Return ${due}.`));
   }
   return codes;
 }

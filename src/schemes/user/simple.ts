@@ -4,7 +4,7 @@ import { type Matrix, rowOf } from "../../core/matrix.ts";
 import { type Key, keyBytes, RandomStream } from "../../random/stream.ts";
 import type { Awaitable, Inverter, Keyed, Scheme, Shape, Transform } from "../contract.ts";
 import { checkDeclaration, checkValues, type Declaration, declaredSpace, withAlphabet } from "./declaration.ts";
-import { blaming, fault, shown } from "./failures.ts";
+import { blaming, breaking, fault, shown } from "./failures.ts";
 
 export interface KeyContext extends Shape {
   /** The key's own stream, from its start. */
@@ -47,7 +47,8 @@ function checkCode(declared: Declaration, length: number, code: ArrayLike<unknow
   }
   if (code.length !== length) {
     const cause = `returned a code of length ${code.length} where ${length} was due`;
-    throw fault(declared.name, `${cause}. Follow the length that keyed() is given, or declare your own as \`length\`.`);
+    const remedy = "Follow the length that keyed() is given, or declare your own as `length`.";
+    throw breaking("length", fault(declared.name, `${cause}. ${remedy}`));
   }
   checkValues(declared, code);
 }

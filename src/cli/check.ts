@@ -1,0 +1,60 @@
+import { type Command, Option } from "commander";
+import type { LoadOptions } from "../node/load-options.ts";
+import { paragraph } from "../report/formats/columns.ts";
+import type { CheckReport } from "../schemes/check.ts";
+import type { Scheme } from "../schemes/contract.ts";
+import { addReadingOptions, wholeNumber } from "./reading-options.ts";
+
+interface Flags extends LoadOptions {
+  readonly data?: string;
+  readonly featureLength?: number;
+  readonly bits?: number;
+  readonly json?: boolean;
+}
+
+const MARKS = { passed: "ok", failed: "FAILED", skipped: "skipped" };
+
+function describe({ scheme, featureLength, passed, checks }: CheckReport, width: number): string {
+  const lines = [
+    ...paragraph(`${scheme}, on ${featureLength} features`, width),
+    ...checks.flatMap(({ title, status, detail }) =>
+      paragraph(detail ? `${title}: ${detail}` : title, width, `  ${MARKS[status].padEnd(9)}`),
+    ),
+    passed ? 'It keeps the contract. "btpeval evaluate" measures how safe it is.' : "It does not keep the contract.",
+  ];
+  return lines.join("\n");
+}
+
+async function check(spec: string, { data, featureLength, bits, json, ...reading }: Flags): Promise<void> {
+  const [{ loadScheme }, { checkScheme }] = await Promise.all([
+    import("../node/load-scheme.ts"),
+    import("../schemes/check.ts"),
+  ]);
+  const features =
+    data === undefined
+      ? undefined
+      : await (await import("../node/load-dataset.ts")).loadTrainingFeatures(data, reading);
+  const loaded: Scheme[] = [];
+  try {
+    while (loaded.length < 2) loaded.push(await loadScheme(spec));
+    const report = await checkScheme(loaded[0], { features, featureLength, bits, twin: loaded[1] });
+    const width = Math.max(60, process.stdout.columns ?? 1000);
+    process.stdout.write(`${json ? JSON.stringify(report, null, 2) : describe(report, width)}\n`);
+    if (!report.passed) process.exitCode = 1;
+  } finally {
+    await Promise.all(loaded.map((scheme) => scheme.close?.()));
+  }
+}
+
+export function registerCheck(program: Command): void {
+  const featureLength = new Option("--feature-length <n>", "of the made-up samples (default: 512)");
+  const command = program
+    .command("check")
+    .description("test whether a scheme keeps the contract; exit 1 when it does not")
+    .argument("<scheme>", "a name with any options, a module's path, or exec:COMMAND")
+    .option("--data <path>", "try it on this data set instead of made-up samples")
+    .addOption(featureLength.argParser(wholeNumber).conflicts("data"))
+    .option("--bits <n>", "the code length (default: the longest that evaluate would try)", wholeNumber)
+    .option("--json", "print the checks as JSON");
+  addReadingOptions(command).action(check);
+}

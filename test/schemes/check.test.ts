@@ -1,0 +1,103 @@
+import { expect, test } from "vitest";
+import { packCodes } from "../../src/core/codes.ts";
+import { checkScheme } from "../../src/schemes/check.ts";
+import { BUILT_IN_SCHEMES } from "../../src/schemes/registry.ts";
+import { realSpace } from "../../src/schemes/spaces.ts";
+import { btpeval } from "../support/command.ts";
+import { written } from "./support.ts";
+
+/** A sound scheme, until `change` alters its codes. */
+const scheme = (change = (code) => code, more = {}) => ({
+  name: "mine",
+  output: "reals",
+  keyed({ random, length }) {
+    const weights = random.normal(length);
+    return (features) =>
+      change(
+        weights.map((weight, i) => weight * features[i]),
+        features,
+        weights,
+      );
+  },
+  ...more,
+});
+
+async function failures(given, options) {
+  const { passed, checks } = await checkScheme(given, { featureLength: 64, ...options });
+  const failed = checks.filter(({ status }) => status === "failed").map(({ id }) => id);
+  expect(passed).toBe(failed.length === 0);
+  return failed;
+}
+
+test.each(BUILT_IN_SCHEMES.map((factory) => [factory.about.name, factory]))(
+  "%s keeps the contract",
+  async (_, factory) => {
+    for (const featureLength of [31, 128]) expect(await failures(factory(), { featureLength })).toEqual([]);
+  },
+);
+
+let calls = 0;
+const centredOnTheBatch = {
+  name: "mine",
+  configure: ({ length }) => ({
+    space: realSpace(length),
+    keyed: (key) => ({
+      protect: ({ data, rows }) =>
+        packCodes(
+          "reals",
+          length,
+          data.map((x) => x + rows + Number(key.at(-1))),
+        ),
+    }),
+  }),
+};
+
+test.each([
+  [[], scheme()],
+  [["runs"], scheme(() => JSON.parse("{"))],
+  [["length"], scheme((code) => code.subarray(1))],
+  [["values"], scheme((code) => code.map(Math.sqrt))],
+  [["deterministic", "batch"], scheme((code) => code.fill(++calls, 0, 1))],
+  [["input"], scheme((code, features) => features.fill(0) && code)],
+  [["key"], scheme((_, features) => features)],
+  [["key"], scheme((_, features, weights) => features.map((x) => x * Math.abs(weights[0])))],
+  [["biometric"], scheme((_, __, weights) => weights)],
+  [["batch"], centredOnTheBatch],
+  [["distance"], scheme(undefined, { distance: (a, b) => 1 / (1 + Math.abs(a[0] - b[0])) })],
+  [["prefix"], scheme((code) => code.reverse(), { prefixCodes: true })],
+  [["inverters"], scheme(undefined, { invert: () => [1, 2] })],
+])("finds exactly the faults %j", async (expected, given) => {
+  expect(await failures(given)).toEqual(expected);
+});
+
+test("the command exits 1 for randomness drawn on loading, and keeps what a module prints out of its JSON", () => {
+  const source = (offset) => `
+    console.log("loading");
+    const offset = ${offset};
+    export default { name: "mine", output: "reals", keyed({ random }) {
+      const weights = random.normal(32);
+      return (features) => (process.stdout.write("row"), weights.map((weight, i) => offset + weight * features[i]));
+    } };`;
+  const [sound, unsound] = ["1", "Math.random()"].map((offset) =>
+    btpeval(["check", written({ "mine.mjs": source(offset) }), "--json", "--bits", "32"]),
+  );
+  expect([sound.status, unsound.status]).toEqual([0, 1]);
+  expect(sound.stderr).toMatch(/loading\s+row/);
+  expect(JSON.parse(unsound.stdout).checks.filter(({ status }) => status !== "passed")).toMatchObject([
+    { id: "deterministic" },
+  ]);
+});
+
+test("the command takes samples from a data set", () => {
+  const data = written({ "data.csv": "subject,a,b,c\nx,1.5,2.5,3.1\nx,2.1,1.5,3.3\ny,0.5,2.2,1.7\ny,3.5,0.2,1.9\n" });
+  const { status, stdout } = btpeval(["check", "iom-grp:q=4", "--data", data, "--bits", "20"]);
+  expect(stdout).toMatch(/iom-grp:q=4, on 3 features[\s\S]*20 symbols below 4, 40 bits/);
+  expect(status).toBe(0);
+});
+
+test("btpeval schemes lists every scheme with its options", () => {
+  const { stdout } = btpeval(["schemes"]);
+  for (const { about } of BUILT_IN_SCHEMES) expect(stdout).toMatch(new RegExp(`^${about.name} `, "m"));
+  expect(stdout).toMatch(/q=16 +projections/);
+  expect(JSON.parse(btpeval(["schemes", "--json"]).stdout)[2].options.q.default).toBe(16);
+});

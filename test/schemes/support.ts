@@ -1,0 +1,30 @@
+import { spawnSync } from "node:child_process";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { unpackCode } from "../../src/core/codes.ts";
+import { RandomStream } from "../../src/random/stream.ts";
+import { scratchFolder } from "../support/command.ts";
+import { needs } from "../support/programs.ts";
+
+export const hasNumpy = () => needs("python3 with NumPy", spawnSync("python3", ["-c", "import numpy"]).status === 0);
+
+export const example = (name) => fileURLToPath(new URL(`../../examples/${name}`, import.meta.url));
+
+/** Writes the files into a new folder, and gives the first one's path. */
+export function written(files) {
+  const folder = scratchFolder();
+  for (const [name, text] of Object.entries(files)) writeFileSync(join(folder, name), text);
+  return join(folder, Object.keys(files)[0]);
+}
+
+export const normalRows = (rows, columns) => ({ rows, columns, data: new RandomStream("rows").normal(rows * columns) });
+
+export const listed = (codes) => Array.from({ length: codes.count }, (_, i) => [...unpackCode(codes, i)]);
+
+/** A scheme's codes for the rows, at `length` unless it sets its own. */
+export async function codesOf(scheme, rows, length = 8, key = "key") {
+  const { fixed } = await scheme.lengths(rows.columns);
+  const transform = await scheme.configure({ featureLength: rows.columns, length: fixed ?? length });
+  return listed(await transform.keyed(key).protect(rows));
+}

@@ -1,25 +1,91 @@
-/** Inversion of any scheme, by calling it. */
-import { packCodes } from "../core/codes.ts";
-import { columnMoments, rowRange, selectRows } from "../core/matrix.ts";
-import type { Inverter } from "../schemes/contract.ts";
+/**
+ * Inversion of any scheme, by calling it. Each round protects candidates, learns by kernel ridge regression how
+ * their features follow from their codes, and reads off the features of the stolen code. The first candidates are
+ * the population's own samples; later ones lie around the estimate so far.
+ */
+import { type Codes, packCodes } from "../core/codes.ts";
+import { columnMoments, createMatrix, type Matrix, rowOf, selectRows } from "../core/matrix.ts";
+import { combineRows, mapMatrix, rowDots, stackRows, stepsFrom, sum } from "../inference/algebra.ts";
+import { priorOf } from "../inference/prior.ts";
+import { variationsOf } from "../inference/variations.ts";
+import { disagreements } from "../kernels/disagreement.ts";
+import { solve } from "../kernels/inference.ts";
+import { type RandomStream, streamFor } from "../random/stream.ts";
+import type { CodeSpace, Inverter, StolenRecord } from "../schemes/contract.ts";
 
 export const DEFAULT_CALLS = 512;
-const NEAREST = 8;
+const LARGEST_ROUND = 256;
+/** Round r spreads its candidates by this over sqrt(r) times the population's spread. */
+const SPREAD = 0.8;
+/** The ridge, as a share of the kernel's mean diagonal. Bits and symbols are coarse, so they need far more. */
+const RIDGE = { bits: 0.7, symbols: 0.7, reals: 0.05 };
+
+/** Euclidean distances between real codes, each position scaled by its spread. Unsquared, they make a curved fit. */
+function realDistances(batches: readonly Codes[]): Matrix {
+  const values = stackRows(
+    batches.map(({ count, length, stride, data }) =>
+      mapMatrix(createMatrix(count, length), (_, i, j) => data[i * stride + j]),
+    ),
+  );
+  const { mean, spread } = columnMoments(values);
+  const scaled = mapMatrix(values, (value, _, j) => (value - mean[j]) / (spread[j] || 1));
+  const dots = rowDots(scaled, scaled);
+  const square = (i: number): number => dots.data[i * dots.rows + i];
+  return mapMatrix(dots, (value, i, k) => Math.sqrt(Math.max(0, square(i) + square(k) - 2 * value)));
+}
+
+/** Distances among the candidates' codes and, last, the stolen one, summed over the records. */
+async function codeDistances(candidates: Matrix, records: readonly StolenRecord[], space: CodeSpace): Promise<Matrix> {
+  const total = createMatrix(candidates.rows + 1, candidates.rows + 1);
+  for (const { keyed, code } of records) {
+    const batches = [await keyed.protect(candidates), packCodes(space.kind, space.length, code)].map((codes) => ({
+      ...codes,
+      length: space.length,
+    }));
+    const { data } = space.kind === "reals" ? realDistances(batches) : disagreements(batches);
+    for (let at = 0; at < data.length; at++) total.data[at] += data[at];
+  }
+  return total;
+}
+
+/** Weights that sum to 1 and mix the candidates' codes into the stolen one as nearly as the ridge allows. */
+function mixingWeights(distances: Matrix, ridge: number): Float64Array {
+  const count = distances.rows - 1;
+  const means = new Float64Array(count + 1).map((_, i) => sum(rowOf(distances, i).subarray(0, count)) / count);
+  const overall = sum(means.subarray(0, count)) / count;
+  // These distances are squared ones in some space. Centring gives twice the dot products about the mean there.
+  const kernel = createMatrix(count + 1, count);
+  for (let i = 0; i <= count; i++) {
+    for (let k = 0; k < count; k++)
+      kernel.data[i * count + k] = means[i] + means[k] - overall - distances.data[i * (count + 1) + k];
+    if (i < count) kernel.data[i * count + i] += ridge * overall;
+  }
+  const weights = solve({ ...kernel, rows: count }, rowOf(kernel, count));
+  const offset = (1 - sum(weights)) / count;
+  return weights.map((weight) => weight + offset);
+}
 
 /** Protects at most `calls` rows under each record's key. */
 export function blackBoxSearch(calls: number = DEFAULT_CALLS): Inverter {
+  const rounds = Math.max(calls < 32 ? 1 : 2, Math.ceil(calls / LARGEST_ROUND));
+  const size = Math.floor(calls / rounds);
   return {
     name: "black-box search",
     prepare({ population, space }) {
-      const candidates = rowRange(population, 0, Math.min(calls, population.rows));
-      return async (records) => {
-        const totals = new Float64Array(candidates.rows);
-        for (const { keyed, code } of records) {
-          const distances = space.distances(packCodes(space.kind, space.length, code), await keyed.protect(candidates));
-          for (const [i, distance] of distances.entries()) totals[i] += distance;
+      const variations = variationsOf(population);
+      const around = (origin: Float32Array, count: number, spread: number, random: RandomStream): Matrix =>
+        stepsFrom(origin, variations, random.sample(variations.rows, count), spread);
+      const picking = streamFor("candidates");
+      const samples = selectRows(population, picking.sample(population.rows, Math.min(size, population.rows)));
+      const first = stackRows([samples, around(priorOf(population).mean, size - samples.rows, 1, picking)]);
+      return async (records, random) => {
+        const regress = async (candidates: Matrix): Promise<Float32Array> =>
+          combineRows(candidates, mixingWeights(await codeDistances(candidates, records, space), RIDGE[space.kind]));
+        let estimate = await regress(first);
+        for (let round = 1; round < rounds; round++) {
+          estimate = await regress(around(estimate, size, SPREAD / Math.sqrt(round), random));
         }
-        const order = [...totals.keys()].sort((a, b) => totals[a] - totals[b]);
-        return Float32Array.from(columnMoments(selectRows(candidates, order.slice(0, NEAREST))).mean);
+        return estimate;
       };
     },
   };

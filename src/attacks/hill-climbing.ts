@@ -1,5 +1,10 @@
-/** Hill climbing against a matcher that tells its distance. */
-import { columnMoments, createMatrix, type Matrix, rowOf, rowRange } from "../core/matrix.ts";
+/**
+ * Hill climbing against a matcher that tells its distance. It tries the population's mean and samples, then walks
+ * downhill by an evolution strategy whose steps are of the kind by which people differ.
+ */
+import { columnMoments, type Matrix, rowRange, selectRows } from "../core/matrix.ts";
+import { ascending, combineRows, norm, oneRow, remembered, stackRows, stepsFrom } from "../inference/algebra.ts";
+import { variationsOf } from "../inference/variations.ts";
 import type { RandomStream } from "../random/stream.ts";
 
 export interface Climb {
@@ -13,19 +18,38 @@ export interface Climb {
 }
 
 export const DEFAULT_QUERIES = 1000;
-const BATCH = 10;
+const SAMPLES_TRIED = 48;
+const SAMPLES_KEPT = 6;
+/** Each batch steps both ways along this many directions. */
+const DIRECTIONS = 5;
+/** Steps, in the population's spread, shrink from the first to the last. They stay long enough to change coarse codes. */
+const [FIRST_STEP, LAST_STEP] = [0.8, 0.25];
+
+const meanRow = (rows: Matrix): Float32Array => Float32Array.from(columnMoments(rows).mean);
+const populationMean: (population: Matrix) => Float32Array = remembered(meanRow);
 
 export async function climb({ population, matcher, queries, random }: Climb): Promise<void> {
-  let best: Float32Array = Float32Array.from(columnMoments(population).mean);
-  let least = Number.POSITIVE_INFINITY;
-  for (let asked = 0; asked < queries; asked += BATCH) {
-    const rows = createMatrix(BATCH, population.columns);
-    for (let i = 0; i < BATCH; i++) {
-      const [a, b] = [0, 1].map(() => rowOf(population, random.integer(population.rows)));
-      const step = asked + i === 0 ? 0 : 0.25;
-      rowOf(rows, i).set(best.map((value, j) => value + step * (a[j] - b[j])));
-    }
-    const distances = await matcher(rowRange(rows, 0, Math.min(BATCH, queries - asked)));
-    for (const [i, distance] of distances.entries()) if (distance <= least) [best, least] = [rowOf(rows, i), distance];
+  let asked = 0;
+  const ask = (rows: Matrix): Promise<Float64Array> => {
+    const count = Math.min(queries - asked, rows.rows);
+    asked += count;
+    return matcher(rowRange(rows, 0, count));
+  };
+  if (queries === 0) return;
+
+  const samples = selectRows(population, random.sample(population.rows, Math.min(SAMPLES_TRIED, population.rows)));
+  const starts = stackRows([oneRow(populationMean(population)), samples]);
+  let at = meanRow(selectRows(starts, ascending(await ask(starts)).slice(0, SAMPLES_KEPT)));
+
+  const variations = variationsOf(population);
+  while (asked < queries) {
+    const step = FIRST_STEP * (LAST_STEP / FIRST_STEP) ** (asked / queries);
+    const picks = Array.from({ length: DIRECTIONS }, () => random.integer(variations.rows));
+    const sides = [step, -step].map((signed) => stepsFrom(at, variations, picks, signed));
+    const distances = await ask(stackRows([oneRow(at), ...sides]));
+    if (asked === queries) return;
+    const descents = picks.map((_, i) => distances[1 + DIRECTIONS + i] - distances[1 + i]);
+    const downhill = combineRows(selectRows(variations, picks), descents);
+    at = stepsFrom(at, oneRow(downhill), [0], step / Math.sqrt(DIRECTIONS) / (norm(descents) || 1)).data;
   }
 }

@@ -1,5 +1,6 @@
 /** Matrix steps that the priors and solvers share. */
 import { createMatrix, dot, type Matrix, rowOf } from "../core/matrix.ts";
+import { beginInference } from "../kernels/inference.ts";
 import { multiply, packVectors } from "../kernels/linear.ts";
 
 export const oneRow = (data: Float32Array): Matrix => ({ rows: 1, columns: data.length, data });
@@ -71,3 +72,18 @@ export function remembered<From extends object, To>(compute: (from: From) => To)
     return answers.get(from) as To;
   };
 }
+
+/** Row i is `origin` plus `step` times row `picks[i]` of `steps`. */
+export function stepsFrom(origin: Float32Array, steps: Matrix, picks: ArrayLike<number>, step: number): Matrix {
+  const { columns, data } = steps;
+  const reached = createMatrix(picks.length, columns);
+  for (let i = 0; i < picks.length; i++) {
+    const [from, to] = [picks[i] * columns, i * columns];
+    for (let j = 0; j < columns; j++) reached.data[to + j] = origin[j] + step * data[from + j];
+  }
+  return reached;
+}
+
+/** The sum of weights_i row_i. */
+export const combineRows = (rows: Matrix, weights: ArrayLike<number>): Float32Array =>
+  beginInference().productsOf(rows).combine(weights);

@@ -21,25 +21,43 @@ function putRows(space: Workspace<Kernels>, { rows, columns, data }: Matrix, wid
   return (row) => start + row * width * 4;
 }
 
+/** Turns [K | B] into [L' | inverse(L) B], where L L' = K, and gives a view of it. */
+function eliminate(k: Matrix, b: Matrix): Matrix {
+  const width = roundUp(k.rows + b.columns, 4);
+  const space = workspace();
+  space.begin();
+  const address = putRows(space, k, width)(0);
+  const data = space.view(Float32Array, address, k.rows * width);
+  let largest = 0;
+  for (let i = 0; i < k.rows; i++) {
+    data.set(rowOf(b, i), i * width + k.rows);
+    largest = Math.max(largest, data[i * width + i]);
+  }
+  space.kernels.eliminate(address, k.rows, width, largest * LEAST_PIVOT);
+  return { rows: k.rows, columns: width, data };
+}
+
 /**
  * inverse(L) B, where L L' is the positive semi-definite K. Column c of the answer, dotted with column d, is
  * b_c' inverse(K) b_d. Rows of K that depend on earlier ones give zeros.
  */
 export function whiten(k: Matrix, b: Matrix): Matrix {
-  const width = roundUp(k.rows + b.columns, 4);
-  const space = workspace();
-  space.begin();
-  const address = putRows(space, k, width)(0);
-  const rows = space.view(Float32Array, address, k.rows * width);
-  let largest = 0;
-  for (let i = 0; i < k.rows; i++) {
-    rows.set(rowOf(b, i), i * width + k.rows);
-    largest = Math.max(largest, rows[i * width + i]);
-  }
-  space.kernels.eliminate(address, k.rows, width, largest * LEAST_PIVOT);
+  const { columns, data } = eliminate(k, b);
   const whitened = createMatrix(b.rows, b.columns);
-  copyRows(rows.subarray(k.rows), width, whitened.data, b.columns, b.rows);
+  copyRows(data.subarray(k.rows), columns, whitened.data, b.columns, b.rows);
   return whitened;
+}
+
+/** The x with K x = b, for a positive semi-definite K. It is 0 at rows of K that depend on earlier ones. */
+export function solve(k: Matrix, b: Float32Array): Float64Array {
+  const { rows: count, columns, data } = eliminate(k, { rows: b.length, columns: 1, data: b });
+  const x = new Float64Array(count);
+  for (let i = count - 1; i >= 0; i--) {
+    let left = data[i * columns + count];
+    for (let j = i + 1; j < count; j++) left -= data[i * columns + j] * x[j];
+    if (data[i * columns + i] > 0) x[i] = left / data[i * columns + i];
+  }
+  return x;
 }
 
 export interface RowProducts {

@@ -1,9 +1,8 @@
 /** Each bit of a BioHash is an inequality on the features: <b, V_i> >= tau, or the reverse. */
 import { dot, type Matrix } from "../core/matrix.ts";
-import { stackRows } from "../inference/algebra.ts";
+import { combineRows, stackRows } from "../inference/algebra.ts";
 import { directionEstimate, featureEstimate, scaleOf } from "../inference/features.ts";
 import { millsRatio } from "../inference/truncated-normal.ts";
-import { beginInference } from "../kernels/inference.ts";
 import { unpackVectors } from "../kernels/linear.ts";
 import type { BasisKeyed } from "./biohashing.ts";
 import type { Inverter, StolenRecord } from "./contract.ts";
@@ -30,7 +29,7 @@ export function biohashingInverters(tau: number): Inverter<BasisKeyed>[] {
         return (records) => {
           const { rows, signs } = signedVectors(records);
           const weights = signs.map((sign) => millsRatio((-sign * tau) / spread));
-          return scale(beginInference().productsOf(rows).combine(weights));
+          return scale(combineRows(rows, weights));
         };
       },
     },

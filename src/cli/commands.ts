@@ -7,15 +7,20 @@ import { registerInspect } from "./inspect.ts";
 import { registerMerge } from "./merge.ts";
 import { registerReport } from "./report.ts";
 import { registerSchemes } from "./schemes.ts";
+import { registerScores } from "./scores.ts";
+import { registerResubmit, registerSubmit } from "./submit.ts";
 
 /** Each file declares its flags and loads its work with `import()`, so that --help stays quick. */
 export const COMMANDS: ((program: Command) => void)[] = [
   registerDemo,
   registerEvaluate,
-  registerMerge,
   registerInspect,
   registerFeatures,
+  registerScores,
   registerReport,
   registerSchemes,
   registerCheck,
+  registerMerge,
+  registerSubmit,
+  registerResubmit,
 ];

@@ -1,5 +1,6 @@
 /** Can codes under different keys be told to be one person's? `mated` are those that are, `nonMated` those that are not. */
-import { countAt, quantile } from "./distribution.ts";
+import { countAtMost, type Distribution, firstIndex, quantile } from "./distribution.ts";
+import { gapBetween } from "./error-rates.ts";
 import type { Scores } from "./scores.ts";
 import type { Statistic } from "./statistic.ts";
 import { GROUPS } from "./tally.ts";
@@ -26,46 +27,72 @@ export const maximalLeakage: LinkMeasure = (mated, nonMated) => {
   return Math.min(1, Math.max(0, Math.log2(sum)));
 };
 
+/** Bin k holds the distances above `tops[k - 1]`, up to `tops[k]`. The last top is Infinity. */
 export interface Bins {
   readonly centres: readonly number[];
-  indexOf(distance: number): number;
+  readonly tops: readonly number[];
 }
 
-/** A bin for each whole distance; for real distances, equal bins, the outer two taking the farthest 0.1%. */
-export function binsFor(...all: Scores[]): Bins {
-  const { steps } = all[0];
-  const tail = steps > 0 ? 0 : 0.001;
-  const low = Math.min(...all.map((scores) => quantile(scores, tail)));
-  const high = Math.max(...all.map((scores) => quantile(scores, 1 - tail)));
-  const width = steps > 0 ? 1 / steps : (high - low) / (REAL_BINS - 1) || 1;
-  const count = Math.round((high - low) / width) + 1;
+/** A bin around each of these ascending distances. */
+export function binsAround(centres: readonly number[]): Bins {
+  return { centres, tops: centres.map((centre, k) => (centre + (centres[k + 1] ?? Number.POSITIVE_INFINITY)) / 2) };
+}
+
+/** Equal bins, the outer two also taking the farthest 0.1%. No bin spans a gap between the classes. */
+export function equalBins(mated: Distribution, nonMated: Distribution): Bins {
+  const low = Math.min(quantile(mated, 0.001), quantile(nonMated, 0.001));
+  const high = Math.max(quantile(mated, 0.999), quantile(nonMated, 0.999));
+  const count = high > low ? REAL_BINS : 1;
+  const { centres, tops } = binsAround(
+    Array.from({ length: count }, (_, k) => low + ((high - low) * k) / (REAL_BINS - 1)),
+  );
+  const gap = gapBetween(mated, nonMated);
+  const spanning = gap
+    ? Math.min(
+        count - 2,
+        firstIndex(count, (k) => tops[k] >= gap[0]),
+      )
+    : -1;
   return {
-    centres: Array.from({ length: count }, (_, k) => low + k * width),
-    indexOf: (distance: number): number => Math.max(0, Math.min(count - 1, Math.round((distance - low) / width))),
+    centres,
+    tops: tops.map((top, k) => (gap && k === spanning && (top >= gap[1] || top < gap[0]) ? gap[0] : top)),
   };
 }
 
-function countsIn(bins: Bins, scores: Scores): Float64Array {
-  const counts = new Float64Array(bins.centres.length);
-  for (const [k, distance] of scores.values.entries()) counts[bins.indexOf(distance)] += countAt(scores, k);
-  return counts;
+/** A bin for each whole distance, when distances are whole. */
+export function binsFor(mated: Scores, nonMated: Scores): Bins {
+  const { steps } = mated;
+  if (steps === 0) return equalBins(mated, nonMated);
+  const [low, high] = [
+    Math.min(mated.values[0], nonMated.values[0]),
+    Math.max(quantile(mated, 1), quantile(nonMated, 1)),
+  ];
+  const first = Math.round(low * steps);
+  return binsAround(Array.from({ length: Math.round(high * steps) - first + 1 }, (_, k) => (first + k) / steps));
 }
 
-function normalised(counts: Float64Array): Float64Array {
+function countsIn({ tops }: Bins, distribution: Distribution): Float64Array {
+  const upTo = tops.map((top) => countAtMost(distribution, top));
+  return Float64Array.from(upTo, (count, k) => count - (upTo[k - 1] ?? 0));
+}
+
+export function normalised(counts: Float64Array): Float64Array {
   const total = counts.reduce((sum, count) => sum + count, 0);
   return counts.map((count) => count / (total || 1));
 }
 
-export const sharesIn = (bins: Bins, scores: Scores): Float64Array => normalised(countsIn(bins, scores));
+export const sharesIn = (bins: Bins, distribution: Distribution): Float64Array =>
+  normalised(countsIn(bins, distribution));
 
 /** For each group that has a part in the scores, the shares without it. */
 function sharesWithout(bins: Bins, scores: Scores): Map<number, Float64Array> {
   const all = countsIn(bins, scores);
+  const binOf = scores.values.map((distance) => firstIndex(all.length, (k) => bins.tops[k] >= distance));
   const rest = new Map<number, Float64Array>();
   scores.eachShare((group, index, count) => {
     const counts = rest.get(group) ?? all.slice();
     rest.set(group, counts);
-    const bin = bins.indexOf(scores.values[index]);
+    const bin = binOf[index];
     counts[bin] = Math.max(0, counts[bin] - count);
   });
   return new Map([...rest].map(([group, counts]) => [group, normalised(counts)]));

@@ -1,0 +1,2 @@
+export { evaluate } from "./evaluation/evaluate.ts";
+export * from "./portable.ts";

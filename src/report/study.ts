@@ -69,6 +69,13 @@ export function inReadingOrder(definitions: MetricDefinition[]): MetricDefinitio
   return others.flatMap((other) => (other.id === "A4" ? [other, ...definitions.filter(isGuess)] : [other]));
 }
 
+/** Without the unprotected system's metrics, which all schemes share. */
+export const comparedMetrics = ({ definitions }: Results): MetricDefinition[] =>
+  inReadingOrder(definitions).filter(({ id }) => id !== "originalEer" && id !== "originalErrorArea");
+
+export const excludesZero = (interval: Estimate["interval"]): boolean =>
+  interval !== undefined && (interval[0] > 0 || interval[1] < 0);
+
 export function describeDataset({ subjects, samples, featureLength }: Results["datasets"][number]): string {
   return `${counted(subjects, "subject")}, ${counted(samples, "sample")}, ${counted(featureLength, "feature")}`;
 }

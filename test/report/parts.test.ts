@@ -58,7 +58,7 @@ describe("curves", () => {
   it("become histograms in which each bar holds the scores between its edges", () => {
     const property = fc.property(wholeDistances, (whole) => {
       const distances = whole.map((each) => each / 512);
-      const bars = histogram(curveFrom(distances), [Math.min(...distances), Math.max(...distances)], 1 / 512);
+      const bars = histogram(curveFrom(distances), [Math.min(...distances), Math.max(...distances)], 72, 1 / 512);
       const shares = bars.map(
         ({ x }, at) => distances.filter((d) => d > x && d < bars[at + 1]?.x).length / whole.length,
       );
@@ -70,7 +70,7 @@ describe("curves", () => {
 
   it("give flat bars for evenly spread whole distances", () => {
     const distances = Array.from({ length: 400 }, (_, index) => index / 512);
-    const heights = histogram(curveFrom(distances), [0, 399 / 512], 1 / 512).map(({ y }) => y);
+    const heights = histogram(curveFrom(distances), [0, 399 / 512], 72, 1 / 512).map(({ y }) => y);
     expect(new Set(heights.slice(1, -2)).size).toBe(1);
   });
 });

@@ -7,25 +7,55 @@ import { axisOver, rateAxis } from "./axes.ts";
 import type { Figure, Guide, Point, Trace } from "./chart.ts";
 import { companion, GREY, INK, lineStyle } from "./styles.ts";
 
-export const attacksOf = (study: Results, paper: boolean): MetricDefinition[] =>
-  study.definitions.filter((definition) => definition.kind === "attack" && definition.paper === paper);
+/** Attacks that share a figure; all of them in one could not be told apart. */
+export interface AttackGroup extends Omit<Figure, "chart"> {
+  definitions: MetricDefinition[];
+  paper: boolean;
+}
+
+export function attackGroups(study: Results): AttackGroup[] {
+  const attacks = study.definitions.filter(({ kind }) => kind === "attack");
+  const further = attacks.filter(({ paper }) => !paper);
+  const hasControl = ({ id }: MetricDefinition): boolean => study.results.some(({ metrics }) => metrics[id]?.control);
+  return [
+    {
+      name: "attacks",
+      title: "The paper's attacks",
+      caption: "A safe threshold lies to the right of the falling FRR curve and to the left of every rising attack.",
+      definitions: attacks.filter(({ paper }) => paper),
+      paper: true,
+    },
+    {
+      name: "further-attacks",
+      title: "Further attacks",
+      caption: "Attackers who know more, or try harder, than those of the paper.",
+      definitions: further.filter((each) => !hasControl(each)),
+      paper: false,
+    },
+    {
+      name: "inversion-attacks",
+      title: "Inversion attacks",
+      caption: "A control is the same attack made from a stranger's code; the lead over it is what the code gave away.",
+      definitions: further.filter(hasControl),
+      paper: false,
+    },
+  ];
+}
 
 export function thresholdGuides({ threshold: { gap } }: Result, threshold: number): Guide[] {
   return [
     { label: `Threshold ${formatNumber(threshold)}`, x: threshold, colour: INK },
-    ...(gap ? [{ label: "Gap: no FAR, no FRR", x: gap[0], to: gap[1], colour: GREY }] : []),
+    ...(gap ? [{ label: "Gap: FAR = FRR = 0", x: gap[0], to: gap[1], colour: GREY }] : []),
   ];
 }
 
-const rising = ({ thresholds, counts, attempts }: Curve): Point[] => [
-  { x: thresholds[0], y: 0 },
-  ...thresholds.map((x, index) => ({ x, y: counts[index] / attempts })),
-];
-
-/** From edge to edge of any axis. */
-function stepsOf(curve: Curve): Point[] {
-  const points = rising(curve);
-  return [{ x: -Infinity, y: 0 }, ...points, { x: Infinity, y: points[points.length - 1].y }];
+/** From the left edge of any axis, and on to its right edge if the curve is known to have reached 1. */
+function stepsOf({ thresholds, counts, attempts }: Curve): Point[] {
+  return [
+    { x: -Infinity, y: 0 },
+    ...thresholds.map((x, index) => ({ x, y: counts[index] / attempts })),
+    ...(counts[counts.length - 1] === attempts ? [{ x: Infinity, y: 1 }] : []),
+  ];
 }
 
 export function attackFigures(study: Results, result: Result, threshold: number): Figure[] {
@@ -35,37 +65,31 @@ export function attackFigures(study: Results, result: Result, threshold: number)
   const frr: Trace = { label: "Genuine rejected (FRR)", points: rejections, join: "steps", colour: INK, dash: "5 2" };
   const strict = result.threshold.stolenKeyEer;
 
-  return [true, false].flatMap((paper) => {
-    const shown = attacksOf(study, paper).flatMap((definition) => {
+  return attackGroups(study).flatMap(({ name, title, caption, definitions, paper }) => {
+    const shown = definitions.flatMap((definition, index) => {
       const metric = result.metrics[definition.id];
       const curve = attackCurve(result, metric);
-      return curve ? { label: metricLabel(definition), curve, control: attackCurve(result, metric.control) } : [];
+      return curve
+        ? { index, label: metricLabel(definition), curve, control: attackCurve(result, metric.control) }
+        : [];
     });
     if (shown.length === 0) return [];
-    const traces = shown.flatMap(({ label, curve, control }, index): Trace[] => {
-      // Among controls, a broken line means a control and nothing else.
-      const style = paper ? lineStyle(index) : { colour: lineStyle(index).colour };
-      const attack: Trace = { ...style, label, points: stepsOf(curve), join: "steps" };
+    const traces = shown.flatMap(({ index, label, curve, control }): Trace[] => {
+      const attack: Trace = { ...lineStyle(index), label, points: stepsOf(curve), join: "steps" };
       if (!control) return [attack];
-      return [attack, { ...companion(style), label: "its control", points: stepsOf(control), join: "steps" }];
+      // Here a broken line means a control and nothing else.
+      return [
+        { ...attack, dash: undefined },
+        { ...companion(attack), label: "its control", points: stepsOf(control), join: "steps" },
+      ];
     });
     const curves = shown.flatMap(({ curve, control }) => (control ? [curve, control] : [curve]));
     const guides = thresholdGuides(result, threshold);
     if (!paper && strict !== undefined) {
       guides.push({ label: "Stolen-key EER threshold", x: strict, colour: INK, dash: "1.5 2.5" });
     }
-    return {
-      name: paper ? "attacks" : "further-attacks",
-      title: `${paper ? "The paper's attacks" : "Better-informed attacks"} against the threshold`,
-      caption: paper
-        ? "A safe threshold lies to the right of the falling FRR curve and to the left of every rising attack."
-        : "A control is the same attack made from a stranger's code; the lead over it is what the code gave away.",
-      chart: {
-        x: axisOver("Decision threshold (distance)", [0, threshold, ...spanOf([genuine, ...curves])]),
-        y: rateAxis("Share of attempts"),
-        traces: [...traces, frr],
-        guides,
-      },
-    };
+    const x = axisOver("Decision threshold (distance)", [0, threshold, ...spanOf([genuine, ...curves])]);
+    const chart = { x, y: rateAxis("Share of attempts"), traces: [...traces, frr], guides };
+    return { name, title: `${title} against the threshold`, caption, chart };
   });
 }

@@ -19,7 +19,7 @@ export interface Point {
   label?: string;
 }
 
-export type Marker = "circle" | "square" | "triangle" | "diamond" | "cross" | "star" | "wye" | "ring";
+export type Marker = "circle" | "square" | "triangle" | "diamond" | "cross" | "star" | "wye" | "ring" | "dot";
 
 export interface Style {
   colour: string;

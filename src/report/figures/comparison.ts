@@ -1,9 +1,9 @@
 /** Several schemes on one data set. */
-import type { Result, Results } from "../../evaluation/results.ts";
+import type { Estimate, Result, Results } from "../../evaluation/results.ts";
 import { type TradeOff, tradeOffs } from "../pareto.ts";
-import { distinct, inReadingOrder, metricLabel } from "../study.ts";
+import { comparedMetrics, distinct, excludesZero, metricLabel } from "../study.ts";
 import { shortened } from "../text.ts";
-import { axisOver } from "./axes.ts";
+import { axisOver, rateAxis } from "./axes.ts";
 import type { Figure, Point, Trace } from "./chart.ts";
 import { BLUE, GREY, INK, pointStyle } from "./styles.ts";
 
@@ -34,7 +34,8 @@ export function paretoFigures(ofDataset: Result[]): Figure[] {
         "Attacks are counted at each point's stolen-key EER threshold.",
       chart: {
         x: axisOver("Stolen-key EER", around(all.map(({ error }) => error))),
-        y: axisOver("Success of the strongest attack", around(all.map(({ attack }) => attack))),
+        // Room above 1 for the labels of schemes that some attack always opens.
+        y: { ...rateAxis("Success of the strongest attack"), domain: [0, 1.06] },
         traces: [
           {
             label: "Pareto front",
@@ -54,14 +55,18 @@ export function paretoFigures(ofDataset: Result[]): Figure[] {
 /** Rates only: scores have scales of their own, and stay in the table. */
 export function differenceFigures(study: Results, { differences, scheme }: Result): Figure[] {
   if (!differences) return [];
-  const rows = inReadingOrder(study.definitions).flatMap((definition) => {
-    const { value, interval } = differences.metrics[definition.id] ?? {};
+  const rows = comparedMetrics(study).flatMap((definition) => {
+    const estimate: Estimate | undefined = differences.metrics[definition.id];
+    const [value, interval] =
+      estimate?.atStolenKeyEer === undefined
+        ? [estimate?.value, estimate?.interval]
+        : [estimate.atStolenKeyEer, estimate.atStolenKeyEerInterval];
     const shown = definition.kind !== "score" && typeof value === "number";
     return shown ? { label: shortened(metricLabel(definition), 32), value, interval } : [];
   });
   if (rows.length === 0) return [];
   const points = rows.map(({ value, interval }, index): Point => ({ x: value, y: -index, xInterval: interval }));
-  const isClear = ({ xInterval }: Point): boolean => xInterval !== undefined && xInterval[0] * xInterval[1] > 0;
+  const isClear = ({ xInterval }: Point): boolean => excludesZero(xInterval);
   const traces: Trace[] = [
     { label: "Interval excludes 0", points: points.filter(isClear), join: "none", colour: BLUE, marker: "circle" },
     {
@@ -73,19 +78,20 @@ export function differenceFigures(study: Results, { differences, scheme }: Resul
       hollow: true,
     },
   ];
-  const baseline = `${shortened(differences.scheme, 20)} (${differences.bits})`;
+  const hasAttacks = Object.values(differences.metrics).some(({ atStolenKeyEer }) => atStolenKeyEer !== undefined);
+  const notes: Trace[] = hasAttacks
+    ? [{ label: "Attacks are at each scheme's stolen-key EER", points: [], join: "none", colour: INK }]
+    : [];
+  const baseline = `${shortened(differences.scheme, 20)}, length ${differences.bits}`;
   return [
     {
       name: "differences",
       title: `${scheme} minus ${differences.scheme}`,
       caption: "Differences between rates, with 95% intervals paired by subject.",
       chart: {
-        x: axisOver(`Difference from ${baseline}`, [
-          0,
-          ...rows.flatMap(({ value, interval }) => [value, ...(interval ?? [])]),
-        ]),
+        x: axisOver(`Minus ${baseline}`, [0, ...rows.flatMap(({ value, interval }) => [value, ...(interval ?? [])])]),
         y: { label: "", domain: [0.7 - rows.length, 0.3], ticks: rows.map(({ label }, index) => [-index, label]) },
-        traces,
+        traces: [...traces.filter((trace) => trace.points.length > 0), ...notes],
         guides: [{ x: 0, colour: INK }],
         plotHeight: 16 * rows.length + 12,
       },

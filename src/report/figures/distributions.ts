@@ -6,8 +6,8 @@ import { axisOver, heightsOf } from "./axes.ts";
 import type { Chart, Figure, Guide, Point, Style, Trace } from "./chart.ts";
 import { BLUE, GREEN, VERMILION } from "./styles.ts";
 
+const FEWEST_BINS = 16;
 const MOST_BINS = 72;
-const BINS_FOR_REALS = 40;
 
 type Scores = [label: string, curve: Curve | undefined, style: Style];
 
@@ -21,8 +21,8 @@ function countBelow(curve: Curve, edge: number): number {
 }
 
 /** With `unit`, distances are its multiples and each bin holds equally many of them, or the bars would alternate. */
-export function histogram(curve: Curve, [low, high]: [number, number], unit?: number): Point[] {
-  const width = unit ? unit * Math.ceil(((high - low) / unit + 1) / MOST_BINS) : (high - low || 1) / BINS_FOR_REALS;
+export function histogram(curve: Curve, [low, high]: [number, number], bins: number, unit?: number): Point[] {
+  const width = unit ? unit * Math.ceil(((high - low) / unit + 1) / bins) : (high - low || 1) / bins;
   const start = low - (unit ?? width) / 2;
   const edges = Array.from({ length: Math.ceil((high - start) / width) + 1 }, (_, index) => start + index * width);
   const below = edges.map((edge) => (unit ? countAt(curve, edge) : countBelow(curve, edge)));
@@ -38,9 +38,14 @@ export function histogram(curve: Curve, [low, high]: [number, number], unit?: nu
 }
 
 function histograms(label: string, scores: Scores[], unit?: number, guides: Guide[] = []): Chart {
-  const span = spanOf(scores.flatMap(([, curve]) => curve ?? []));
+  const curves = scores.flatMap(([, curve]) => curve ?? []);
+  const span = spanOf(curves);
+  // The square-root rule, for the genuine scores over the part of the axis that it covers.
+  const [low, high] = spanOf(curves.slice(0, 1));
+  const wanted = (Math.sqrt(curves[0].attempts) * (span[1] - span[0])) / (high - low) || 0;
+  const bins = Math.round(Math.min(MOST_BINS, Math.max(FEWEST_BINS, wanted)));
   const traces = scores.flatMap(([label, curve, style]): Trace[] =>
-    curve ? [{ ...style, label, points: histogram(curve, span, unit), join: "area" }] : [],
+    curve ? [{ ...style, label, points: histogram(curve, span, bins, unit), join: "area" }] : [],
   );
   const points = traces.flatMap((trace) => trace.points);
   const distances = [...points, ...guides].map(({ x }) => (span[0] >= 0 ? Math.max(0, x) : x));

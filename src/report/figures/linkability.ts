@@ -4,27 +4,46 @@ import { axisOver, rateAxis } from "./axes.ts";
 import type { Figure, Point, Trace } from "./chart.ts";
 import { BLUE, INK, VERMILION } from "./styles.ts";
 
+/** Of all scores, at each end. */
+const TAIL = 0.025;
+const FAINT = "#b0b0b0";
+
+/** A bar around each distance, as wide as the closest two are apart. */
+function barsOf(distances: number[], shares: number[]): Point[] {
+  const gaps = distances.slice(1).map((distance, index) => distance - distances[index]);
+  const width = gaps.length > 0 ? Math.min(...gaps) : 0.01;
+  return distances.flatMap((x, index) => [
+    ...(index === 0 ? [{ x: x - width / 2, y: 0 }] : []),
+    { x: x - width / 2, y: shares[index] },
+    ...(gaps[index] < 1.5 * width ? [] : [{ x: x + width / 2, y: 0 }]),
+  ]);
+}
+
 /** The plot of Gomez-Barrero et al. (2018): both distributions, and D(s) over them. */
 export function linkabilityFigures({ linkability, metrics }: Result): Figure[] {
   if (!linkability || linkability.distances.length === 0) return [];
   const { distances, mated, nonMated, local } = linkability;
-  const over = (values: number[]): Point[] => distances.map((x, index) => ({ x, y: values[index] }));
+  let below = 0;
+  const points = distances.flatMap((x, index) => {
+    const share = (mated[index] + nonMated[index]) / 2;
+    below += share;
+    return share > 0 ? { x, y: local[index], inTail: below < TAIL || below - share > 1 - TAIL } : [];
+  });
   const { value, floor } = metrics.dSys ?? {};
-  const noise = floor === undefined ? "" : `, noise floor ${formatNumber(floor)}`;
-  const overall = typeof value === "number" ? `; Dsys ${formatNumber(value)}${noise}` : "";
-  const marker = distances.length < 4 ? "circle" : undefined;
+  const noise = floor === undefined ? "" : `, floor ${formatNumber(floor)}`;
+  const overall = typeof value === "number" ? `: overall ${formatNumber(value)}${noise}` : "";
+  const dots = { join: "none", marker: "dot", onRightAxis: true } as const;
   const traces: Trace[] = [
-    { label: "Mated: one person", points: over(mated), join: "line", colour: BLUE, marker },
-    { label: "Non-mated: two people", points: over(nonMated), join: "line", colour: VERMILION, dash: "6 3", marker },
+    { label: "Mated: one person", points: barsOf(distances, mated), join: "area", colour: BLUE },
     {
-      label: `D(s)${overall}`,
-      points: over(local),
-      join: "line",
-      colour: INK,
-      dash: "1.5 2",
-      marker,
-      onRightAxis: true,
+      label: "Non-mated: two people",
+      points: barsOf(distances, nonMated),
+      join: "area",
+      colour: VERMILION,
+      dash: "3 1.5",
     },
+    { ...dots, label: `D(s)${overall}`, points: points.filter(({ inTail }) => !inTail), colour: INK },
+    { ...dots, label: "D(s) in the outer 5% of scores", points: points.filter(({ inTail }) => inTail), colour: FAINT },
   ];
   return [
     {
@@ -32,12 +51,15 @@ export function linkabilityFigures({ linkability, metrics }: Result): Figure[] {
       title: "Linkability of codes under different keys",
       caption:
         "D(s) is 0 where a distance gives no sign that two codes are of one person, and 1 where it proves it. " +
-        "In the tails it rests on few scores.",
+        "In the tails it rests on a few scores.",
       chart: {
-        x: axisOver("Distance s between two codes", distances),
+        x: axisOver(
+          "Distance s between two codes",
+          traces[0].points.map(({ x }) => Math.max(0, x)),
+        ),
         y: axisOver("Share of scores", [0, ...mated, ...nonMated]),
         rightY: rateAxis("Local linkability D(s)"),
-        traces,
+        traces: traces.filter((trace) => trace.points.length > 0),
       },
     },
   ];

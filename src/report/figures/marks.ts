@@ -20,6 +20,7 @@ import type { Guide, Marker, Style, Trace } from "./chart.ts";
 export const FONT_SIZE = 12;
 const BAND_COLOUR = "#ececec";
 const AREA_OPACITY = 0.22;
+const WHISKER_OPACITY = 0.45;
 
 export type Pixel = [x: number, y: number];
 
@@ -32,6 +33,7 @@ const SYMBOLS: Record<Marker, [type: SymbolType, area: number]> = {
   star: [symbolStar, 30],
   wye: [symbolWye, 36],
   ring: [symbolCircle, 170],
+  dot: [symbolCircle, 7],
 };
 
 /** A little wider than Arial, since the reader's machine may substitute another font. */
@@ -75,7 +77,8 @@ export function drawTrace(trace: Trace, x: Scale, y: Scale): Content {
   ]);
   return [
     join === "area" && fill(`${path}V${y(0)}H${pixels[0][0]}Z`, colour),
-    whiskers.length > 0 && stroke(whiskers.join(""), { colour }, 0.9),
+    whiskers.length > 0 &&
+      markup`<path d="${whiskers.join("")}" stroke="${colour}" stroke-opacity="${WHISKER_OPACITY}"/>`,
     join !== "none" && stroke(path, trace, join === "area" ? 1.2 : undefined),
     pixels.map((pixel) => marker(pixel, trace)),
   ];

@@ -33,10 +33,10 @@ export function drawPointLabels(traces: Trace[], x: Scale, y: Scale, frame: Box)
   return points.map(({ label = "", ...point }) => {
     const width = textWidth(label, SIZE);
     const offsets = [
-      [9, -SIZE / 2],
-      [-9 - width, -SIZE / 2],
       [-width / 2, 8],
       [-width / 2, -8 - SIZE],
+      [9, -SIZE / 2],
+      [-9 - width, -SIZE / 2],
     ];
     const box = offsets
       .map(([across, down]) => boxAt(x(point.x) + across, y(point.y) + down, width, SIZE))

@@ -1,7 +1,7 @@
 /** Metrics against code size, for one scheme on one data set. */
 import type { MetricDefinition, Result, Results } from "../../evaluation/results.ts";
 import { metricLabel } from "../study.ts";
-import { attacksOf } from "./attacks.ts";
+import { type AttackGroup, attackGroups } from "./attacks.ts";
 import { axisOver, countAxis, heightsOf, rateAxis } from "./axes.ts";
 import type { Figure, Point, Trace } from "./chart.ts";
 import { pointAt, type Reading } from "./effort.ts";
@@ -16,26 +16,22 @@ interface Panel extends Omit<Figure, "chart"> {
   y: string;
 }
 
+function attackPanel({ name, title, definitions }: AttackGroup, strict: boolean): Panel {
+  return {
+    name: `${name}-by-size`,
+    title: `${title} against code size`,
+    caption: `Each size at its own ${strict ? "stolen-key EER" : "operating"} threshold.`,
+    definitions,
+    reading: strict ? "atStolenKeyEer" : "value",
+    y: strict ? "Accepted at the stolen-key EER" : "Share of attempts accepted",
+  };
+}
+
 function panelsOf(study: Results, sweep: Result[]): Panel[] {
   const strict = sweep.every(({ threshold }) => threshold.stolenKeyEer !== undefined);
   const scores = study.definitions.filter(({ kind }) => kind === "score");
   return [
-    {
-      name: "attacks-by-size",
-      title: "The paper's attacks against code size",
-      caption: "Each size at its own operating threshold.",
-      definitions: attacksOf(study, true),
-      reading: "value",
-      y: "Share of attempts accepted",
-    },
-    {
-      name: "further-attacks-by-size",
-      title: "Better-informed attacks against code size",
-      caption: `Each size at its own ${strict ? "stolen-key EER threshold, where sizes can be compared" : "threshold"}.`,
-      definitions: attacksOf(study, false),
-      reading: strict ? "atStolenKeyEer" : "value",
-      y: strict ? "Accepted at the stolen-key EER" : "Share of attempts accepted",
-    },
+    ...attackGroups(study).map((group) => attackPanel(group, strict && !group.paper)),
     {
       name: "errors-by-size",
       title: "Error rates against code size",
@@ -45,10 +41,18 @@ function panelsOf(study: Results, sweep: Result[]): Panel[] {
       y: "Error rate",
     },
     {
-      name: "leakage-by-size",
-      title: "Leakage against code size",
-      caption: "What counts is the lead of each measure over its control or its noise floor.",
-      definitions: scores.filter(({ property }) => property !== "accuracy"),
+      name: "inversion-by-size",
+      title: "Rebuilt features against code size",
+      caption: "What counts is the lead over the control.",
+      definitions: scores.filter(({ property }) => property === "irreversibility" || property === "renewability"),
+      reading: "value",
+      y: "Value",
+    },
+    {
+      name: "linkability-by-size",
+      title: "Linkability against code size",
+      caption: "What counts is the lead over the noise floor.",
+      definitions: scores.filter(({ property }) => property === "unlinkability"),
       reading: "value",
       y: "Value",
     },

@@ -8,7 +8,7 @@ export const VERMILION = "#d55e00";
 export const GREEN = "#009e73";
 
 const COLOURS = [BLUE, "#e69f00", VERMILION, GREEN, "#cc79a7", "#56b4e9", GREY];
-const DASHES = [undefined, "7 3", undefined, "2 2", "9 2 2 2", "4 2", "1 3", "12 3"];
+const DASHES = [undefined, "7 3", undefined, "3 2", "9 2 2 2", "4 2", "1 3", "12 3"];
 const MARKERS: Marker[] = ["circle", "square", "triangle", "diamond", "cross", "star", "wye"];
 
 const CONTROL_DASH = "2 3";

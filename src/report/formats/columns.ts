@@ -31,7 +31,7 @@ function columnRuns(widths: number[], room: number): number[][] {
 export function tableLines(table: Table, width: number, intervals = false): string[] {
   const { marksOf, list } = footnotesOf(table);
   const textOf = (cell: Cell): string =>
-    [plain(cell.text), intervals && cell.interval, marksOf(cell)].filter(Boolean).join(" ");
+    [plain(cell.text), intervals && cell.interval, marksOf(cell) && `(${marksOf(cell)})`].filter(Boolean).join(" ");
   const labelRoom = Math.min(LONGEST_LABEL, Math.floor(width / 2));
   const [corner, ...headers] = table.columns.map((column) => shortened(plain(column), labelRoom - GUTTER.length));
   const rows = table.rows.map(({ kind, label, cells }) => ({
@@ -52,6 +52,6 @@ export function tableLines(table: Table, width: number, intervals = false): stri
     );
     return [header, "─".repeat(header.length), ...lines].map((text) => text.trimEnd());
   });
-  const footnotes = list.flatMap(([mark, text]) => paragraph(text, width, `  ${mark}  `));
+  const footnotes = list.flatMap(([mark, text]) => paragraph(text, width, `  (${mark}) `));
   return [...paragraph(table.title, width), ...blocks, ...footnotes];
 }

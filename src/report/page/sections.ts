@@ -52,12 +52,8 @@ function chosen({ study, result }: View): string {
 function accuracy(view: View): Content[] {
   const { study, result, threshold } = view;
   const dataset = datasetOf(study, result);
-  const [det, roc, ...cmc] = accuracyFigures(study, result, threshold);
-  const distances = [distributionFigure(result, threshold), ...(dataset ? [unprotectedFigure(dataset)] : [])];
-  return about(chosen(view), [
-    ...figures([det, roc, ...distances, ...cmc]),
-    ...tables([accuracyTable(study, [result])]),
-  ]);
+  const shown = [...accuracyFigures(study, result, threshold), ...(dataset ? [unprotectedFigure(dataset)] : [])];
+  return about(chosen(view), [...tables([accuracyTable(study, [result])]), ...figures(shown)]);
 }
 
 function comparison(view: View): Content[] {
@@ -93,7 +89,10 @@ export const SECTIONS: Section[] = [
     followsSlider: true,
     body: (view) =>
       about(chosen(view), [
-        ...figures(attackFigures(view.study, view.result, view.threshold)),
+        ...figures([
+          ...attackFigures(view.study, view.result, view.threshold),
+          distributionFigure(view.result, view.threshold),
+        ]),
         ...tables([detailTable(view.study, view.result, view.threshold)]),
       ]),
   },

@@ -22,9 +22,16 @@ function card(study: Results, { property, level, metric, value, needs, summary }
   </div>`;
 }
 
+/** Keeps a remedy's flags from breaking after their dashes. */
+const withFlags = (text: string): Content =>
+  text.split(/(?<= )(--[a-z-]+)/).map((part, index) => (index % 2 === 1 ? markup`<code>${part}</code>` : part));
+
 function findings(warnings: Result["warnings"]): Content {
   const messages = distinct(warnings.map(({ message }) => message));
-  return messages.length > 0 && markup`<ul class="findings">${messages.map((text) => markup`<li>${text}</li>`)}</ul>`;
+  return (
+    messages.length > 0 &&
+    markup`<ul class="findings">${messages.map((text) => markup`<li>${withFlags(text)}</li>`)}</ul>`
+  );
 }
 
 export function verdicts(view: View): Content {

@@ -1,10 +1,29 @@
 /** Several schemes on one data set. */
-import type { Result, Results } from "../../evaluation/results.ts";
+import type { Estimate, Result, Results } from "../../evaluation/results.ts";
 import { tradeOffs } from "../pareto.ts";
-import { datasetLabel, distinct, groupBy, inReadingOrder, lengthLabel, metricLabel, titleOf } from "../study.ts";
+import {
+  comparedMetrics,
+  datasetLabel,
+  distinct,
+  excludesZero,
+  groupBy,
+  lengthLabel,
+  metricLabel,
+  titleOf,
+} from "../study.ts";
 import { formatCount } from "../text.ts";
 import { STRICT_NOTE, settingNotes } from "./notes.ts";
-import { BLANK, numberCell, type Row, rowIfAny, type Table, valueCell, withoutBlankColumns } from "./table.ts";
+import {
+  BLANK,
+  type Cell,
+  numberCell,
+  type Row,
+  rowIfAny,
+  strictCell,
+  type Table,
+  valueCell,
+  withoutBlankColumns,
+} from "./table.ts";
 
 const FRONT_NOTE = "Front: no scheme of any size has both a lower stolen-key EER and a weaker strongest attack.";
 const PAIRED_NOTE =
@@ -47,20 +66,29 @@ export function comparisonTables(study: Results, shown: Result[]): Table[] {
   return [withoutBlankColumns(table)];
 }
 
+const starred = (cell: Cell, interval: Estimate["interval"]): Cell =>
+  excludesZero(interval) ? { ...cell, text: `${cell.text}*` } : cell;
+
 /** A column per result of one data set. */
 export function differenceTables(study: Results, shown: Result[]): Table[] {
   const compared = shown.flatMap(({ differences, ...result }) => (differences ? { ...result, differences } : []));
   return groupBy(compared, ({ differences }) => differences.scheme).map((results) => {
     const { dataset, scheme, differences } = results[0];
     const oneScheme = results.every((result) => result.scheme === scheme);
-    const rows = inReadingOrder(study.definitions).flatMap((definition) => {
-      const cells = results.map((result) => {
-        const estimate = result.differences.metrics[definition.id];
-        const cell = valueCell(estimate);
-        const isClear = estimate?.interval && estimate.interval[0] * estimate.interval[1] > 0;
-        return isClear ? { ...cell, text: `${cell.text}*` } : cell;
-      });
-      return rowIfAny("main", metricLabel(definition), cells);
+    const rows = comparedMetrics(study).flatMap((definition) => {
+      const estimates: (Estimate | undefined)[] = results.map((result) => result.differences.metrics[definition.id]);
+      return [
+        ...rowIfAny(
+          "main",
+          metricLabel(definition),
+          estimates.map((each) => starred(valueCell(each), each?.interval)),
+        ),
+        ...rowIfAny(
+          "detail",
+          "at the stolen-key EER",
+          estimates.map((each) => starred(strictCell(each), each?.atStolenKeyEerInterval)),
+        ),
+      ];
     });
     const baselines = results.map((result) => ({ text: String(result.differences.bits) }));
     return {
@@ -68,7 +96,7 @@ export function differenceTables(study: Results, shown: Result[]): Table[] {
       title: `${oneScheme ? scheme : "Each scheme"} minus ${differences.scheme} on ${datasetLabel(study, dataset)}`,
       columns: ["Metric", ...results.map((result) => `${oneScheme ? "" : `${result.scheme} `}${lengthLabel(result)}`)],
       rows: [{ kind: "main", label: "Length of the baseline", cells: baselines }, ...rows],
-      notes: [PAIRED_NOTE],
+      notes: [PAIRED_NOTE, STRICT_NOTE],
     };
   });
 }

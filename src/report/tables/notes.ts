@@ -29,12 +29,13 @@ export const isZeroCount = ({ value, successes, attempts }: Estimate): boolean =
 
 /** One note for all the zeros that rest on the same evidence. */
 export function zeroNotes(results: Result[], definitions: MetricDefinition[]): string[] {
-  const zeros = results.flatMap(({ dataset, metrics }) =>
-    definitions.flatMap(({ id }) =>
+  const zeros = definitions.flatMap(({ id, title, paper }) =>
+    results.flatMap(({ dataset, metrics }) =>
       [metrics[id], metrics[id]?.control].flatMap((estimate, isControl) => {
         if (!estimate || !isZeroCount(estimate)) return [];
         const evidence = `${describeTrials(estimate)} (${describeBound(estimate)})`;
-        return { dataset, id: isControl ? `the control of ${id}` : id, evidence };
+        const name = paper ? id : `“${title}”`;
+        return { dataset, id: isControl ? `the control of ${name}` : name, evidence };
       }),
     ),
   );

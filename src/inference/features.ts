@@ -21,7 +21,7 @@ function linearised({ mean, factors, tail }: Prior, at: Float32Array): Prior {
 }
 
 /** Whether the features, one by one, are likelier under log-normal laws than under normal ones (Box and Cox). */
-function looksLogNormal(samples: Matrix): boolean {
+export function looksLogNormal(samples: Matrix): boolean {
   if (!samples.data.every((value) => value > 0)) return false;
   const [plain, logs] = [columnMoments(samples), columnMoments(mapMatrix(samples, Math.log))];
   const gain = (spread: number, j: number): number => Math.log(spread / logs.spread[j]) - logs.mean[j];

@@ -3,6 +3,7 @@ import type { Matrix } from "../core/matrix.ts";
 import { phaseBits } from "../kernels/projection.ts";
 import { orthonormalVectors } from "../random/basis.ts";
 import type { BasisKeyed } from "./biohashing.ts";
+import { phaseInverter } from "./biophasor-inverter.ts";
 import { builtIn, type SchemeFactory } from "./built-in.ts";
 import { bitSpace } from "./spaces.ts";
 
@@ -17,4 +18,5 @@ export const biophasor: SchemeFactory<never> = builtIn<never, BasisKeyed>({
     const vectors = orthonormalVectors(random, length, featureLength);
     return { vectors, protect: (rows: Matrix): Codes => phaseBits(rows, vectors) };
   },
+  inverters: () => [phaseInverter],
 });

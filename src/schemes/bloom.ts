@@ -3,6 +3,7 @@ import { InputError } from "../core/errors.ts";
 import { filterDistances } from "../kernels/distances.ts";
 import { bloomFilters } from "../kernels/schemes/bloom.ts";
 import type { RandomStream } from "../random/stream.ts";
+import { filtersInverter } from "./bloom-inverter.ts";
 import { builtIn, type SchemeFactory, type SyncKeyed } from "./built-in.ts";
 import type { CodeSpace } from "./contract.ts";
 import { LONGEST_CODE } from "./lengths.ts";
@@ -62,4 +63,5 @@ export const bloom: SchemeFactory<"word" | "block"> = builtIn<"word" | "block", 
     const order = random.permutation(featureLength);
     return { order, protect: (rows) => bloomFilters(rows, order, layout, length) };
   },
+  inverters: (_, layout) => [filtersInverter(layout)],
 });

@@ -1,6 +1,7 @@
 import type { Matrix } from "../core/matrix.ts";
 import { largestProjections } from "../kernels/schemes/iom.ts";
 import { builtIn, type SchemeFactory, type SyncKeyed } from "./built-in.ts";
+import { projectionsInverter } from "./iom-inverters.ts";
 import { symbolSpace } from "./spaces.ts";
 
 export interface ProjectionsKeyed extends SyncKeyed {
@@ -26,4 +27,5 @@ export const iomGrp: SchemeFactory<"q"> = builtIn<"q", ProjectionsKeyed>({
     const vectors = { rows: length * q, columns: featureLength, data: random.normal(length * q * featureLength) };
     return { vectors, protect: largestProjections(vectors, q) };
   },
+  inverters: () => [projectionsInverter],
 });

@@ -1,6 +1,7 @@
 import { InputError } from "../core/errors.ts";
 import { largestProducts } from "../kernels/schemes/iom.ts";
 import { builtIn, type SchemeFactory, type SyncKeyed } from "./built-in.ts";
+import { productsInverter } from "./iom-inverters.ts";
 import { symbolSpace } from "./spaces.ts";
 
 export interface ProductsKeyed extends SyncKeyed {
@@ -36,4 +37,5 @@ export const iomUrp: SchemeFactory<"k" | "p"> = builtIn<"k" | "p", ProductsKeyed
     }
     return { picks, protect: (rows) => largestProducts(rows, picks, k, p) };
   },
+  inverters: (_, { p }) => [productsInverter(p)],
 });

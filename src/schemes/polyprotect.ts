@@ -1,6 +1,7 @@
 import { InputError } from "../core/errors.ts";
 import { type Polynomial, windowPolynomials } from "../kernels/schemes/polyprotect.ts";
 import { builtIn, type SchemeFactory, type SyncKeyed } from "./built-in.ts";
+import { polynomialInverter } from "./polyprotect-inverter.ts";
 import { realSpace } from "./spaces.ts";
 
 export interface PolynomialKeyed extends SyncKeyed, Polynomial {}
@@ -29,4 +30,5 @@ export const polyprotect: SchemeFactory<"w" | "o"> = builtIn<"w" | "o", Polynomi
     };
     return { ...polynomial, protect: (rows) => windowPolynomials(rows, polynomial, length) };
   },
+  inverters: () => [polynomialInverter],
 });

@@ -46,10 +46,11 @@ export function linkabilityOfScores(mated: Distribution, nonMated: Distribution)
   const [a, c] = [sharesIn(bins, mated), sharesIn(bins, nonMated)];
   const pooled = normalised(a.map((share, k) => share * totalOf(mated) + c[k] * totalOf(nonMated)));
   const random = streamFor("noise floor");
+  const wait = (): number => -Math.log(random.uniform(1)[0]);
   const poisson = (mean: number): number => {
     if (mean >= NORMAL_FROM) return Math.max(0, Math.round(mean + Math.sqrt(mean) * random.normal(1)[0]));
     let count = 0;
-    for (let time = -Math.log(random.uniform(1)[0]); time < mean; time -= Math.log(random.uniform(1)[0])) count++;
+    for (let time = wait(); time < mean; time += wait()) count++;
     return count;
   };
   const floor = { dSys: 0, maximalLeakage: 0 };

@@ -1,0 +1,135 @@
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { btpeval, scratchFolder } from "../support/command.ts";
+import { generatedCsv } from "../support/subjects.ts";
+
+const QUICK = "--victims 8 --calls 32 --queries 20 --attempts 60 --attacker-keys 12".split(" ");
+const CSV = generatedCsv({ subjects: 12, noise: 1.1 });
+
+function folderWith(files) {
+  const cwd = scratchFolder();
+  for (const [name, content] of Object.entries(files)) {
+    mkdirSync(join(cwd, name, ".."), { recursive: true });
+    writeFileSync(join(cwd, name), content);
+  }
+  return cwd;
+}
+
+function json(args, cwd) {
+  const { status, stdout, stderr } = btpeval([...args, "--json"], { cwd });
+  expect(status, stderr).toBe(0);
+  return JSON.parse(stdout);
+}
+
+test("the results are the same with 1 or 2 workers and in the library, and differ with the seed", async () => {
+  const cwd = folderWith({ "people.csv": CSV });
+  const [one, two] = ["1", "2"].map((workers) => json(["evaluate", "people.csv", ...QUICK, "--workers", workers], cwd));
+  expect(two).toEqual(one);
+  expect(readdirSync(cwd)).toEqual(["people.csv"]);
+  const [{ loadDataset }, inline] = await Promise.all([import("../../dist/index.js"), import("../../dist/browser.js")]);
+  const options = { victims: 8, calls: 32, queries: 20, attempts: 60, attackerKeys: 12 };
+  expect(await inline.evaluate(await loadDataset(join(cwd, "people.csv")), options)).toEqual(one);
+  const reseeded = json(["evaluate", "people.csv", ...QUICK, "--seed", "2", "--metrics", "A6"], cwd);
+  expect(reseeded.results[0].metrics.A6).not.toEqual(one.results[0].metrics.A6);
+});
+
+test("the demo prints tables, says that it is synthetic, and writes a report", () => {
+  const cwd = scratchFolder();
+  const { status, stdout } = btpeval(["demo", "--metrics", "paper"], { cwd });
+  expect(status).toBe(0);
+  expect(stdout).toMatch(/synthetic[\s\S]*A1 +A2[\s\S]*512 bits/);
+  const { datasets, results } = JSON.parse(readFileSync(join(cwd, "btpeval-results/results.json"), "utf8"));
+  expect([datasets[0].synthetic, results.length]).toEqual([true, 10]);
+  expect(existsSync(join(cwd, "btpeval-results/report.html"))).toBe(true);
+});
+
+test("--require sets the exit code, after writing the results", () => {
+  const cwd = folderWith({ "people.csv": CSV });
+  const run = (...conditions) =>
+    btpeval(
+      [
+        "evaluate",
+        "people.csv",
+        "--scheme",
+        "biohashing",
+        "--metrics",
+        "paper",
+        ...conditions.flatMap((c) => ["--require", c]),
+      ],
+      { cwd },
+    );
+  expect(run("A3<0.5").status).toBe(0);
+  expect(run("A3<0.5", "A6<0.0001")).toMatchObject({
+    status: 1,
+    stderr: expect.stringMatching(/A6<0.0001 fails for biohashing 32 on people/),
+  });
+  expect(existsSync(join(cwd, "btpeval-results/results.json"))).toBe(true);
+});
+
+test("--config holds the same options as the flags, with paths relative to itself, and flags win", () => {
+  const study =
+    "\uFEFFdata: people.csv\r\nscheme: [biohashing:tau=0.1, biophasor]\r\nbits: 16, 32\r\nmetrics: [A2, A6]\r\nseed: 7\r\nattacker-keys: 20\r\nnormalize: center\r\ntrain: people.csv\r\ncache: false\r\n";
+  const cwd = folderWith({ "study/people.csv": CSV, "study/study.yaml": study });
+  const flags =
+    "--scheme biohashing:tau=0.1,biophasor --bits 16,32 --metrics A2,A6 --attacker-keys 20 --normalize center --train study/people.csv";
+  const byFlags = (seed) => json(["evaluate", "study/people.csv", ...flags.split(" "), "--seed", seed], cwd);
+  expect(json(["evaluate", "--config", "study/study.yaml"], cwd)).toEqual(byFlags("7"));
+  expect(json(["evaluate", "--config", "study/study.yaml", "--seed", "8"], cwd)).toEqual(byFlags("8"));
+});
+
+describe("bad input gets one line and exit code 2, and writes nothing", () => {
+  const files = {
+    "people.csv": CSV,
+    "one.csv": generatedCsv({ subjects: 1 }),
+    "singles.csv": generatedCsv({ samples: 1 }),
+    "nan.csv": CSV.replace(/(\ns3),[^,]+/, "$1,NaN"),
+    "ragged.csv": CSV.replace(/(\ns3),[^,]+/, "$1"),
+    "few.csv": generatedCsv({ subjects: 6 }),
+    ...Object.fromEntries(["1_1", "1_2", "2_1", "2_2"].map((name) => [`images/${name}.pgm`, "P5 64 64 255\nshort"])),
+    "typo.yaml": "data: people.csv\nsede: 3\n",
+    "value.yaml": "data: people.csv\nbits: many\n",
+  };
+  test.each([
+    ["absent.csv", /absent\.csv: no such file/],
+    ["one.csv", /one\.csv: .*subject/],
+    ["singles.csv", /singles\.csv: .*sample/],
+    ["nan.csv", /nan\.csv: .*line 14/],
+    ["ragged.csv", /ragged\.csv: .*line 14/],
+    ["images", /1_1\.pgm/],
+    ["people.csv --bits 128", /people.*128 from 64 features.*--bits/],
+    ["people.csv --scheme biohash", /no scheme "biohash"/],
+    ["people.csv --scheme biohashing:q=2", /no option "q"/],
+    ["people.csv --metrics A10", /no metric "A10"/],
+    ["people.csv --threshold far=2", /--threshold/],
+    ["people.csv --require A6", /--require/],
+    ["people.csv --metrics A1 --require A6<1", /does not measure/],
+    ["people.csv --attacker-keys 5", /--attacker-keys/],
+    ["people.csv --train people.csv", /--train/],
+    ["people.csv people.csv", /Two data sets/],
+    ["people.csv --shard 3/2 --out x", /--shard/],
+    ["few.csv --normalize center", /few.*--train/],
+    ["--config typo.yaml", /typo\.yaml: .*"sede"/],
+    ["--config value.yaml", /value\.yaml: bits cannot be "many"/],
+  ])("%s", (args, message) => {
+    const cwd = folderWith(files);
+    const before = readdirSync(cwd);
+    const { status, stdout, stderr } = btpeval(["evaluate", ...args.split(" ")], { cwd });
+    expect({ status, stdout, lines: stderr.trimEnd().split("\n") }).toEqual({
+      status: 2,
+      stdout: "",
+      lines: [expect.stringMatching(message)],
+    });
+    expect(readdirSync(cwd)).toEqual(before);
+  });
+});
+
+test("scores reads files, needs a direction, and names a bad line", () => {
+  const cwd = folderWith({ "g.txt": "2\n3\n4\n5\n", "i.txt": "0\n1\n2\n2\n", "nan.txt": "0.9\n0.8\nNaN\n" });
+  const args = ["scores", "--genuine", "g.txt", "--impostor", "i.txt"];
+  expect(json([...args, "--similarity"], cwd)).toMatchObject({ eer: 0.125, threshold: 3, frrAtFar: { 0: 0.25 } });
+  expect(btpeval([...args, "--dissimilarity"], { cwd }).stderr).toMatch(/looks reversed/);
+  expect(btpeval(args, { cwd })).toMatchObject({ status: 2, stderr: expect.stringMatching(/--similarity/) });
+  const bad = btpeval(["scores", "--genuine", "nan.txt", "--impostor", "i.txt", "--similarity"], { cwd });
+  expect(bad).toMatchObject({ status: 2, stderr: expect.stringMatching(/nan\.txt: .*line 3/) });
+});

@@ -21,12 +21,7 @@ export function addReadingOptions(command: Command): Command {
     .option("--header", "the first row of a table names its columns (default: detected)")
     .option("--no-header", "the first row of a table is a sample")
     .option("--variable <name>", "the array or sheet that holds the features")
-    .option("--axes <names>", "what an array's axes are, such as features,samples")
-    .option(
-      "--samples-per-subject <n>",
-      "for data without labels: each n samples in turn are one subject",
-      wholeNumber,
-    );
+    .option("--axes <names>", "what an array's axes are, such as features,samples");
   return addFolderOptions(command);
 }
 
@@ -36,6 +31,7 @@ export function addFolderOptions(command: Command): Command {
     .optionsGroup("Reading data:")
     .option("--labels <file>", "a file with each sample's subject")
     .option("--subject-column <name>", "the column (name, or position from 1) or array that holds the subjects")
+    .option("--samples-per-subject <n>", "for data without labels: each n samples in turn are one subject", wholeNumber)
     .option("--subject-pattern <regex>", "its first group finds the subject in each file's path")
     .optionsGroup("Features from images:")
     .option("--scales <n>", "scales of the Gabor bank (default: 16)", wholeNumber)

@@ -61,7 +61,8 @@ export function datasetOf(name: string, samples: Samples): Dataset {
     throw new InputError(`has only one subject, ${quoted(subjects[0])}${origin(reading)}. ${remedy}.`);
   }
   if (subjects.length === features.rows) {
-    const remedy = "Give subjects a second sample, or check the labels";
+    const turned = reading?.subjectsFrom?.startsWith("column") ? TRANSPOSED : "";
+    const remedy = `Give subjects a second sample, or check the labels${turned}`;
     throw new InputError(
       `has no probes: each of its ${subjects.length} subjects${origin(reading)} has one sample. ${remedy}.`,
     );
@@ -78,13 +79,15 @@ export function datasetOf(name: string, samples: Samples): Dataset {
   return { name, features, subjects, offsets, summary: size + describe(reading), warnings, synthetic: false };
 }
 
+const TRANSPOSED = " (with --axes features,samples if each column is a sample)";
+
 const origin = (reading?: Reading): string => (reading?.subjectsFrom ? ` (from ${reading.subjectsFrom})` : "");
 
 function checkedLabels(samples: Samples): readonly string[] {
   const { labels, sampleNames, features } = samples;
   if (!labels) {
     const remedy = samples.reading
-      ? "--subject-column, --labels or --samples-per-subject, and --axes features,samples if each column is a sample"
+      ? `--subject-column, --labels or --samples-per-subject${TRANSPOSED}`
       : "each sample's subject";
     throw new InputError(
       `has ${features.rows} samples of ${counted(features.columns, "feature")} but no labels that could be recognised. Give ${remedy}.`,

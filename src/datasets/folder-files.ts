@@ -3,14 +3,15 @@ import { counted, quoted } from "../formats/problems.ts";
 import { groupFiles, type Subjects, subjectFinder } from "./file-groups.ts";
 import { type GivenLabels, labelsByName } from "./given-labels.ts";
 import { compareNaturally } from "./natural-order.ts";
-import type { Reading } from "./samples.ts";
+import type { Reading, ReadingOptions } from "./samples.ts";
+import { subjectsInRuns } from "./subjects.ts";
 
 const KINDS = {
   images: /\.(tiff?|png|bmp|dib|p[bgpn]m|jpe?g|wsq)$/i,
   "vector files": /\.(np[yz]|mat|h5|hdf5|csv|tsv|txt|dat|vec)$/i,
 };
 const CLUTTER =
-  /(^|\/)(\.|__MACOSX\/|~\$|@eaDir\/|(read_?me|licen[cs]e|copying|changelog|notes?|labels?|info|list|metadata)(\.\w+)?$)/i;
+  /(^|\/)(\.|__MACOSX\/|btpeval-results\/|~\$|@eaDir\/|(read_?me|licen[cs]e|copying|changelog|notes?|labels?|info|list|metadata)(\.\w+)?$)/i;
 const UNREAD_IMAGE = /\.(gif|webp|jp2|heic|avif|raw|dcm)$/i;
 
 /** Which of a folder's files are samples, and whose. */
@@ -23,7 +24,8 @@ export interface FolderPlan {
 }
 
 /** `paths` are relative to the folder, with forward slashes. */
-export function planFolder(paths: readonly string[], pattern?: string | RegExp, given?: GivenLabels): FolderPlan {
+export function planFolder(paths: readonly string[], options: ReadingOptions = {}, given?: GivenLabels): FolderPlan {
+  const { subjectPattern: pattern, samplesPerSubject } = options;
   const find = pattern === undefined ? undefined : subjectFinder(pattern);
   const visible = paths.filter((path) => !CLUTTER.test(path) && path !== given?.file).sort(compareNaturally);
   const matching = visible.filter((path) => !find || find(path));
@@ -49,7 +51,10 @@ export function planFolder(paths: readonly string[], pattern?: string | RegExp, 
   const all = kind === "images" ? images : vectors;
   const files = find || given ? all : withoutLooseFiles(all);
   refuseTwins(files);
-  const { labels, source, note } = subjectsOf(files, find, given);
+  const { labels, source, note } =
+    samplesPerSubject && !find && !given
+      ? subjectsInRuns(files.length, samplesPerSubject)
+      : subjectsOf(files, find, given);
   const [used, matched] = [new Set(files), new Set(matching)];
   const reasonFor = (path: string): string => {
     if (find && !CLUTTER.test(path) && !matched.has(path)) return "does not match --subject-pattern";

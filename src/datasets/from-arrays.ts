@@ -5,6 +5,7 @@ import { checkLimit } from "../formats/limits.ts";
 import { counted, listed, quoted } from "../formats/problems.ts";
 import { chooseAxes, describeShape, type LabelsFor, matrixOf, type Oriented } from "./array-axes.ts";
 import { type Column, isNearEdge, type TextColumn, titleOf } from "./columns.ts";
+import type { Warning } from "./dataset.ts";
 import { samplesOfColumns } from "./from-columns.ts";
 import { fitLabels, type GivenLabels } from "./given-labels.ts";
 import { formsGroups } from "./grouping.ts";
@@ -94,11 +95,19 @@ export function samplesOfArrays(file: ArrayFile, options: ReadingOptions, given?
     const names = labelsFor(rows / samples) ?? Array.from({ length: rows / samples }, (_, s) => String(s + 1));
     const labels = Array.from({ length: rows }, (_, i) => names[Math.floor(i / samples)]);
     const axis = { file: `axis ${axes.indexOf("subjects") + 1}`, labels };
-    return samplesOfColumns(input, { ...options, subjectColumn: undefined }, axis);
+    const stacked = samplesOfColumns(input, { ...options, subjectColumn: undefined }, axis);
+    const assumed = array.columnMajor && !options.axes && !labelsFor(rows / samples);
+    return assumed ? { ...stacked, warnings: [assumedAxes(array), ...(stacked.warnings ?? [])] } : stacked;
   }
   if (!given && !options.samplesPerSubject && !listFor(rows)) refuseBrokenLabels(file, labelLists, view);
   return samplesOfColumns(input, options, given);
 }
+
+/** In MATLAB, features x samples x subjects is as usual as the reverse. */
+const assumedAxes = ({ shape }: StoredArray): Warning => ({
+  code: "assumed-axes",
+  message: `The ${describeShape(shape)} array was read as subjects x samples x features. Confirm or change that with --axes.`,
+});
 
 /** The lists whose length may decide which axis is the samples. A list of feature names must not. */
 function likelyLabels(

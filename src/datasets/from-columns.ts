@@ -45,7 +45,8 @@ export function samplesOfColumns(input: Columns, options: ReadingOptions, given?
     if (column.width === 0) return column.role ? REASONS[column.role] : "not numbers";
     if (!hasTexts(column) || chosen.kept.includes(column) || distinctCount(column.texts) === 1) return undefined;
     // "f0" is a feature by its name, and a few small whole numbers can fall into any pattern.
-    const trusted = !/\d$/.test(column.name ?? "") && (amongFractions || matrix.rows >= FEWEST_TELLING_ROWS);
+    const telling = matrix.rows >= FEWEST_TELLING_ROWS || (amongFractions && !column.name);
+    const trusted = telling && !/\d$/.test(column.name ?? "");
     const pattern = patternOf(column, subjects?.labels);
     if (pattern && trusted) {
       if (pattern === REASONS.sample) counters.push(column);
@@ -106,8 +107,7 @@ function findSubjects(
   given?: GivenLabels,
 ): ColumnSubjects | undefined {
   if (given) {
-    const names = open.filter(({ width }) => width === 0).map(({ texts }) => texts);
-    return { ...matchLabels(given, matrix.rows, names), columns: [] };
+    return { ...matchLabels(given, matrix.rows, open), columns: [] };
   }
   if (chosen.length) return subjectsIn(chosen);
   if (samplesPerSubject !== undefined) {

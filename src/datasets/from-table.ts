@@ -20,7 +20,7 @@ export function samplesOfTables(file: TableFile, options: ReadingOptions, given?
     throw new InputError("is a table, which has two axes. Give --axes samples,features or features,samples.");
   let columns = columnsOfTable(axes?.[0] === "features" ? transposed(table) : table, options);
   const { rows, columns: width } = columns.matrix;
-  if (!axes && given && !given.names && !fitLabels(given, rows) && fitLabels(given, width))
+  if (!axes && given && !fitLabels(given, rows) && fitLabels(given, width))
     columns = columnsOfTable(transposed(table), options);
   const others = file.tables.filter((other) => other !== table && other.mostRows > 0);
   const leftOut = [

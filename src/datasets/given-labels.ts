@@ -1,5 +1,6 @@
 import { InputError } from "../core/errors.ts";
 import { quoted } from "../formats/problems.ts";
+import type { TextColumn } from "./columns.ts";
 import { type Subjects, stemOf } from "./file-groups.ts";
 import { distinctCount } from "./grouping.ts";
 
@@ -7,8 +8,8 @@ import { distinctCount } from "./grouping.ts";
 export interface GivenLabels {
   readonly file: string;
   readonly labels: readonly string[];
-  /** Each label's file or sample name, if the file lists them. */
-  readonly names?: readonly string[];
+  /** Each label's file name or sample number, if the file lists them. */
+  readonly keys?: TextColumn;
 }
 
 /** The labels if there are `count`, perhaps below a title that was not recognised. */
@@ -19,9 +20,12 @@ export function fitLabels({ labels }: GivenLabels, count: number): readonly stri
 }
 
 /** By name where both sides have names, since the two files may be in different orders; else by position. */
-export function matchLabels(given: GivenLabels, count: number, nameLists: readonly (readonly string[])[]): Subjects {
-  for (const names of nameLists) {
-    const labels = labelsByName(given, names);
+export function matchLabels(given: GivenLabels, count: number, columns: readonly TextColumn[]): Subjects {
+  // Any two files may number their rows, so numbers are matched only under the same title.
+  const matches = ({ name, width }: TextColumn): boolean =>
+    /\D/.test(given.keys?.texts[0] ?? "") ? width === 0 : name !== undefined && name === given.keys?.name;
+  for (const { texts } of columns.filter(matches)) {
+    const labels = labelsByName(given, texts);
     if (labels) return { labels, source: `${given.file}, matched by name` };
   }
   const labels = fitLabels(given, count);
@@ -36,8 +40,12 @@ const folderAndStem = (path: string): string => `${slashed(path).split("/").at(-
 const KEYS = [slashed, folderAndStem, (path: string): string => stemOf(slashed(path))];
 
 /** Undefined when the two lists share no name. */
-export function labelsByName({ file, labels, names }: GivenLabels, wanted: readonly string[]): string[] | undefined {
-  if (!names) return undefined;
+export function labelsByName(
+  { file, labels, keys: listed }: GivenLabels,
+  wanted: readonly string[],
+): string[] | undefined {
+  if (!listed) return undefined;
+  const names = listed.texts;
   let missing: string | undefined;
   for (const keyOf of KEYS) {
     const labelOf = new Map(names.map((name, i) => [keyOf(name), labels[i]]));

@@ -25,11 +25,14 @@ export function labelsOf(contents: Contents, file: string, { subjectColumn }: Re
   }
   const chosen = chosenColumns(columns, { subjectColumn }).subject;
   const found = chosen.length ? subjectsIn(chosen) : subjectsByName(columns);
-  const unique = columns.filter(({ texts }) => distinctCount(texts) === texts.length && /\D/.test(texts[0]));
   const repeating = columns.filter(({ texts }) => formsGroups(texts));
   const labels = found?.labels ?? (theOnly(repeating) ?? columns[columns.length - 1]).texts;
-  const names = (unique.find(({ role }) => role === "file") ?? unique[0])?.texts;
-  return { file, labels, names: names === labels || names?.length !== labels.length ? undefined : names };
+  const unique = columns.filter(
+    ({ texts }) => texts !== labels && texts.length === labels.length && distinctCount(texts) === texts.length,
+  );
+  const keys =
+    unique.find(({ role }) => role === "file") ?? unique.find(({ texts }) => /\D/.test(texts[0])) ?? unique.at(-1);
+  return { file, labels, keys };
 }
 
 function columnsOf(table: Table | undefined): TextColumn[] {

@@ -26,7 +26,7 @@ export function* bodyOf(
       last = row;
     }
   }
-  if (last && isTotal(last) && !(beforeLast && isTotal(beforeLast))) onSkip(last, "a row of totals");
+  if (last && isTotal(last) && beforeLast && !isTotal(beforeLast)) onSkip(last, "a row of totals");
   else if (last) yield last;
 }
 

@@ -19,6 +19,7 @@ function scaled(width: number, height: number, levels: ArrayLike<number>, white:
 }
 
 const TIFF_UNCOMPRESSED = 1;
+const WHITE_IS_ZERO = 0;
 const TIFF_LZW_AND_DEFLATE = [5, 8, 32946];
 
 export async function decodeGreyTiff(bytes: Uint8Array): Promise<GreyImage | undefined> {
@@ -31,9 +32,9 @@ export async function decodeGreyTiff(bytes: Uint8Array): Promise<GreyImage | und
   if (bits === 16 && [TIFF_UNCOMPRESSED, ...TIFF_LZW_AND_DEFLATE].includes(compression)) {
     return scaled(width, height, decode(bytes, { pages: [0] })[0].data, 65535);
   }
-  if (compression !== TIFF_UNCOMPRESSED || page.tiled || photometric !== 1 || !(bits >= 8 && bits < 16))
-    return undefined;
-  return scaled(width, height, unpackStrips(bytes, page), 2 ** bits - 1);
+  if (compression !== TIFF_UNCOMPRESSED || page.tiled || !(bits >= 2 && bits < 16)) return undefined;
+  const [levels, white] = [unpackStrips(bytes, page), 2 ** bits - 1];
+  return scaled(width, height, photometric === WHITE_IS_ZERO ? levels.map((level) => white - level) : levels, white);
 }
 
 /** Samples are packed highest bit first, and each row starts on a byte. */

@@ -1,4 +1,4 @@
-import { parquetMetadata, parquetRead, parquetSchema } from "hyparquet";
+import { type ColumnData, parquetMetadata, parquetRead, parquetSchema } from "hyparquet";
 import { compressors } from "hyparquet-compressors";
 import { checkLimit } from "./limits.ts";
 import { asDamage } from "./problems.ts";
@@ -15,14 +15,39 @@ export async function readParquet(bytes: Uint8Array): Promise<TableFile> {
     checkLimit("cells", Math.max(total("num_values"), Number(metadata.num_rows)));
     checkLimit("expandedBytes", total("total_uncompressed_size"));
     const names = parquetSchema(metadata).children.map(({ element }) => element.name);
-    let records: unknown[][] = [];
-    await parquetRead({ file, metadata, compressors, onComplete: (all: unknown[][]) => (records = all) });
+    const count = Number(metadata.num_rows);
+    const pieces = new Map(names.map((name): [string, ColumnData[]] => [name, []]));
+    await parquetRead({
+      file,
+      metadata,
+      compressors,
+      onChunk: (piece) => void pieces.get(piece.columnName)?.push(piece),
+    });
+    const columns = names.map((name) => joined(pieces.get(name) ?? [], count));
     function* rows(): Generator<Row> {
-      for (const [i, record] of records.entries())
-        yield rowOfCells(i + 1, record.map(cellOf)) ?? { line: i + 1, cells: [""] };
+      for (let i = 0; i < count; i++) {
+        const cells = columns.map((column) => cellOf(column[i]));
+        // A row of nulls is a sample with nothing in it, and is refused as such.
+        yield rowOfCells(i + 1, cells) ?? { line: i + 1, cells: [""] };
+      }
     }
-    return { tables: [{ format: "Parquet", unit: "row", names, mostRows: records.length, rows }] };
+    return { tables: [{ format: "Parquet", unit: "row", names, mostRows: count, rows }] };
   } catch (error) {
     throw asDamage("a Parquet file", error);
   }
+}
+
+/** Plain numbers go into a typed array, outside the JavaScript heap. */
+function joined(pieces: readonly ColumnData[], count: number): ArrayLike<unknown> {
+  const found = pieces.reduce((sum, { columnData }) => sum + columnData.length, 0);
+  if (found !== count) throw new Error(`a column has ${found} values for ${count} rows`);
+  const isNumbers = pieces.every(({ columnData }) =>
+    (columnData as unknown[]).every((value) => typeof value === "number"),
+  );
+  const column: { [row: number]: unknown; length: number } = isNumbers ? new Float64Array(count) : new Array(count);
+  for (const piece of pieces) {
+    for (let i = 0; i < piece.columnData.length; i++) column[piece.rowStart + i] = piece.columnData[i];
+    piece.columnData = [];
+  }
+  return column;
 }

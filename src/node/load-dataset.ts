@@ -1,4 +1,4 @@
-import { basename, extname, resolve } from "node:path";
+import { basename, resolve } from "node:path";
 import type { Matrix } from "../core/matrix.ts";
 import { checkFeatures } from "../datasets/checks.ts";
 import { datasetOf } from "../datasets/create.ts";
@@ -32,4 +32,6 @@ export function loadTrainingFeatures(path: string, options: LoadOptions = {}): P
   });
 }
 
-export const datasetName = (path: string): string => basename(resolve(path), extname(path));
+/** A folder such as FVC2002.DB1 keeps its whole name. */
+export const datasetName = (path: string): string =>
+  basename(resolve(path)).replace(/(?<=.)\.(np[yz]|[ct]sv|txt|dat|xlsx|parquet|mat|h5|hdf5)$/i, "");

@@ -13,7 +13,7 @@ import { unreadable } from "./read-file.ts";
 
 /** A folder of images, or of one vector file for each sample. */
 export async function loadFolder(folder: string, options: LoadOptions, given?: GivenLabels): Promise<Samples> {
-  const { kind, files, labels, reading } = planFolder(await listFiles(folder), options.subjectPattern, given);
+  const { kind, files, labels, reading } = planFolder(await listFiles(folder), options, given);
   const paths = files.map((file) => join(folder, file));
   const features =
     kind === "images"

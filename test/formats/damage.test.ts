@@ -1,0 +1,159 @@
+import zlib from "node:zlib";
+import fc from "fast-check";
+import { parquetWriteBuffer } from "hyparquet-writer";
+import { describe, expect, it } from "vitest";
+import { datasetOf } from "../../src/datasets/create.ts";
+import { samplesOfArrays } from "../../src/datasets/from-arrays.ts";
+import { samplesOfTables } from "../../src/datasets/from-table.ts";
+import { scoreColumnsOfTables } from "../../src/datasets/score-table.ts";
+import { labelledScoresOf, scoresOf } from "../../src/datasets/scores.ts";
+import { readContents } from "../../src/formats/contents.ts";
+import { sourceOf } from "../../src/formats/source.ts";
+import { decodeImage } from "../../src/node/load-image.ts";
+import {
+  IDS,
+  LABELS,
+  mat,
+  matrix,
+  NAMES,
+  npy,
+  npz,
+  pgm,
+  png,
+  ROWS,
+  TABLE,
+  text,
+  tiff,
+  transpose,
+  xlsx,
+} from "../datasets/files.ts";
+
+const RUNS = { seed: 1, numRuns: Number(process.env.BTPEVAL_TEST_RUNS ?? 300) };
+
+const contentsOf = (bytes, name) => readContents(sourceOf(new Uint8Array(bytes)), name, zlib);
+
+async function read(bytes, name) {
+  if (/pgm|tif|png/.test(name)) return (await decodeImage(new Uint8Array(bytes), name)).pixels;
+  const contents = await contentsOf(bytes, name);
+  return datasetOf(name, "arrays" in contents ? samplesOfArrays(contents, {}) : samplesOfTables(contents, {})).features
+    .data;
+}
+
+/** Undefined for a clear refusal. Any other failure is thrown on. */
+const outcome = (reading) =>
+  reading.catch((error) => {
+    if (error.name !== "InputError") throw error;
+    expect(error.message).toMatch(/^\P{Cc}{10,600}$/u);
+  });
+
+const LEVELS = Array.from({ length: 96 }, (_, i) => (i * 37) % 256);
+const columnData = [{ name: "id", data: IDS }, ...transpose(ROWS).map((data, j) => ({ name: NAMES[j], data }))];
+
+/** With whether a checksum guards the values. */
+const BINARY = [
+  ["a.npy", matrix(ROWS.map((row, i) => [IDS[i], ...row])), false],
+  ["stored.npz", npz({ X: matrix(ROWS), y: npy(LABELS) }, 0), true],
+  ["deflated.npz", npz({ X: matrix(ROWS), y: npy(LABELS) }), true],
+  ["plain.mat", mat({ y: [IDS], X: ROWS }), false],
+  ["compressed.mat", mat({ y: [IDS], X: ROWS }, true), true],
+  ["a.xlsx", xlsx({ Data: TABLE }), true],
+  ["a.parquet", new Uint8Array(parquetWriteBuffer({ columnData })), false],
+  ["a.pgm", pgm(12, 8, LEVELS), false],
+  ["a.tif", tiff(8, 8, 12, 1, LEVELS), false],
+  ["a.png", png(48, [LEVELS], 16, 0), true],
+];
+
+/** Structure lies near both ends, so those bytes are hit most. */
+const placeIn = ({ length }) =>
+  fc.oneof(
+    fc.nat(length - 1),
+    fc.nat(Math.min(length - 1, 250)),
+    fc.nat(Math.min(length - 1, 200)).map((back) => length - 1 - back),
+  );
+
+describe.each(BINARY)("%s", (name, bytes, guarded) => {
+  it("is refused when cut short", async () => {
+    const whole = await read(bytes, name);
+    const property = fc.asyncProperty(placeIn(bytes), async (length) => {
+      const values = await outcome(read(bytes.subarray(0, length), name));
+      // Only PNG ends with bytes that hold nothing.
+      if (values) expect([name, values]).toEqual(["a.png", whole]);
+    });
+    await fc.assert(property, RUNS);
+  });
+
+  it(guarded ? "is refused or unchanged when damaged" : "does not crash the reader when damaged", async () => {
+    const whole = await read(bytes, name);
+    const hits = fc.array(fc.tuple(placeIn(bytes), fc.nat(255)), { minLength: 1, maxLength: 4 });
+    const property = fc.asyncProperty(hits, async (changes) => {
+      const damaged = new Uint8Array(bytes);
+      for (const [at, byte] of changes) damaged[at] = byte;
+      const values = await outcome(read(damaged, name));
+      if (values && guarded) expect(values).toEqual(whole);
+      if (values) expect(values.every(Number.isFinite)).toBe(true);
+    });
+    await fc.assert(property, RUNS);
+  });
+});
+
+describe("text", () => {
+  it("never loses a row or a column to one bad cell", async () => {
+    const cell = fc.constantFrom(
+      "",
+      " ",
+      "NaN",
+      "n/a",
+      "-",
+      "x",
+      "1,5",
+      "1.2.3",
+      "1 2",
+      '"',
+      "[",
+      "0.5 ms",
+      "#REF!",
+      "inf",
+      "\t",
+    );
+    const property = fc.asyncProperty(
+      fc.boolean(),
+      fc.oneof(fc.nat(1), fc.nat(47)),
+      fc.nat(11),
+      cell,
+      async (header, row, column, bad) => {
+        const table = TABLE.with(row + 1, TABLE[row + 1].with(column + 1, bad));
+        expect(await outcome(read(Buffer.from(text(table.slice(header ? 0 : 1))), "a.csv"))).toBeUndefined();
+      },
+    );
+    await fc.assert(property, RUNS);
+  });
+
+  it("is read or refused, whatever it holds", async () => {
+    const piece = fc.constantFrom(
+      ...'\n\n\n,,,;\t "[]#\r'.split(""),
+      "1",
+      "0",
+      "2",
+      "0.5",
+      "-3,5",
+      "a",
+      "b_1",
+      "subject",
+      "label",
+      "score",
+      "NaN",
+      "Total",
+    );
+    const property = fc.asyncProperty(fc.array(piece, { maxLength: 40, size: "max" }), async (pieces) => {
+      const bytes = Buffer.from(pieces.join(""));
+      const values = await outcome(read(bytes, "a.csv"));
+      const columns = () => contentsOf(bytes, "a.csv").then(scoreColumnsOfTables);
+      const scores = await outcome(columns().then((all) => scoresOf(all, {})));
+      const labelled = await outcome(columns().then((all) => labelledScoresOf(all, {})));
+      for (const numbers of [values, scores, labelled?.genuine, labelled?.impostor]) {
+        if (numbers) expect(numbers.length > 0 && numbers.every(Number.isFinite)).toBe(true);
+      }
+    });
+    await fc.assert(property, { ...RUNS, numRuns: RUNS.numRuns * 10 });
+  });
+});

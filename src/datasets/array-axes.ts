@@ -84,18 +84,18 @@ export function question(
 
 function matrixAxes(array: StoredArray, matlab: boolean, labelsFor: LabelsFor, each?: number): Oriented {
   const both = [orient(array, ["samples", "features"]), orient(array, ["features", "samples"])];
+  const [byRows, byColumns] = both;
   const labelled = both.filter(({ rows }) => labelsFor(rows));
+  if (labelled.length === 1) return labelled[0];
   const fitting = labelled.length ? labelled : both.filter(({ rows }) => each && rows % each === 0 && rows > each);
-  // With runs, a mistyped count must not turn the matrix over unless the features agree.
-  if (fitting.length === 0 || (fitting.length === 1 && (labelled.length || fitting[0] === both[0])))
-    return fitting[0] ?? both[0];
+  if (!fitting.includes(byColumns)) return byRows;
   const [rowsHold, columnsHold] = both.map((view) => {
     const labels = labelsFor(view.rows);
     return fitting.includes(view) && isBorneOut({ ...view, label: (i) => labels?.[i] ?? Math.floor(i / (each ?? 1)) });
   });
-  if (fitting.length === 1) {
-    if (columnsHold || matlab) return both[1];
-  } else if (matlab ? rowsHold && !columnsHold : rowsHold || !columnsHold) return both[0];
+  // A mistyped --samples-per-subject must not turn the matrix over unless the values agree.
+  if (!fitting.includes(byRows) && columnsHold) return byColumns;
+  if (fitting.includes(byRows) && (matlab ? rowsHold && !columnsHold : rowsHold || !columnsHold)) return byRows;
   throw question(array.shape, both);
 }
 

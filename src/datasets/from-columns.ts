@@ -30,6 +30,8 @@ const REASONS: Record<Role, string> = {
   other: "its name is not a feature's",
 };
 
+const FEWEST_TELLING_ROWS = 12;
+
 /** The one path from a table's or an array's columns to labelled samples. It takes over the matrix. */
 export function samplesOfColumns(input: Columns, options: ReadingOptions, given?: GivenLabels): Samples {
   const { matrix, columns, reading, placeOfRow } = input;
@@ -96,8 +98,6 @@ export function samplesOfColumns(input: Columns, options: ReadingOptions, given?
     placeOfFeature: (feature) => placeIn(features, feature),
   };
 }
-
-const FEWEST_TELLING_ROWS = 12;
 
 function findSubjects(
   open: readonly TextColumn[],

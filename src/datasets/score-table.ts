@@ -6,7 +6,7 @@ import { titleOf } from "./columns.ts";
 import { chooseTable } from "./from-table.ts";
 import { isScoreTitle, namesOneKind, type ScoreColumn } from "./scores.ts";
 import { bodyOf, requireNumber } from "./table-body.ts";
-import { isComment, type Layout, layoutOf, textOf } from "./table-layout.ts";
+import { isComment, type Layout, layoutOf, median, numbersIn, textOf } from "./table-layout.ts";
 
 export function scoreColumnsOfTables(file: TableFile): ScoreColumn[] {
   const table = uprighted(chooseTable(file));
@@ -51,6 +51,7 @@ function scoreColumn(table: Table, layout: Layout, j: number): ScoreColumn {
   const ragged = separator === " " && !header && names.length > 1 && !isNumeric(head[0].cells[0]);
   const cellIn = ({ cells }: Row): Cell =>
     (ragged && j > 0 && cells.length > 1 ? cells.at(j - names.length) : cells[j]) ?? "";
+  const usualNumbers = median(head.map(numbersIn));
   const cells = head.map(cellIn).filter((cell) => cell !== "");
 
   function forEachCell(visit: (cell: Cell, place: () => string) => void): void {
@@ -58,7 +59,11 @@ function scoreColumn(table: Table, layout: Layout, j: number): ScoreColumn {
     const place = (): string => `${unit} ${line}${names.length > 1 ? `, ${title}` : ""}`;
     for (const row of bodyOf(table, layout)) {
       line = row.line;
-      if (row.cells.length > names.length && !ragged) {
+      // A longer or shorter name is fine, but in "finger 7" the score is missing.
+      const fits =
+        row.cells.length === names.length ||
+        (ragged ? numbersIn(row) === usualNumbers : row.cells.length < names.length);
+      if (!fits) {
         throw new InputError(
           `${unit} ${line} has ${row.cells.length} cells where the others have ${names.length}. Correct or remove it.`,
         );

@@ -21,7 +21,7 @@ const [HEAD_ROWS, HEAD_CELLS, FEWEST_HEAD_ROWS] = [500, 30_000, 24];
 export const isComment = ({ cells: [first] }: Row): boolean =>
   typeof first === "string" && /^([#%](\s|$)|##|```|sep=)/.test(first);
 
-const numbersIn = ({ cells }: Row): number => cells.filter(isNumeric).length;
+export const numbersIn = ({ cells }: Row): number => cells.filter(isNumeric).length;
 const filledIn = ({ cells }: Row): number => cells.filter((cell) => cell !== "").length;
 export const median = (values: readonly number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1];
 

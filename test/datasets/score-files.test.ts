@@ -42,6 +42,7 @@ describe("scores of one kind", () => {
     ["name,score\na.png,failed\nb.png,0.8\nc.png,0.7\n", /line 2/],
     ["a 0.9\nb\nc 0.7\n", /line 2/],
     ["0.9\n0.8 0.7\n0.6\n", /line 2 has 2 cells/],
+    ["finger 1 0.9\nfinger 2\nfinger 3 0.7\n", /line 2 has 2 cells/],
     ["17,45\n18,21\n", /decimal comma/],
     ["0.1 0.2\n0.3 0.4\n", /--score-column/],
     ["label,score\n1,0.9\n0,0.2\n", /both genuine and impostor/],

@@ -74,7 +74,7 @@ export function figureFiles(study: Results): Entry<Drawing>[] {
     const { name } = dataset;
     const results = study.results.filter((result) => result.dataset === name);
     return [
-      ...draw([name], datasetLabel(study, name), [unprotectedFigure(dataset), ...paretoFigures(results)]),
+      ...draw([name], datasetLabel(study, name), [unprotectedFigure(dataset), ...paretoFigures(study, results)]),
       ...sweeps(results).flatMap((sweep) =>
         draw([name, sweep[0].scheme], sweepLabel(study, sweep[0]), sizeFigures(study, sweep)),
       ),

@@ -9,10 +9,12 @@ export interface TradeOff {
   onFront: boolean;
 }
 
-export function tradeOffs(results: Result[]): TradeOff[] {
+const strongestOfAll = ({ strongestAttack }: Result): number | undefined => strongestAttack?.value;
+
+export function tradeOffs(results: Result[], attackOn: typeof strongestOfAll = strongestOfAll): TradeOff[] {
   const points = results.flatMap((result) => {
     const error = result.accuracy.stolenKey?.eer.value ?? undefined;
-    const attack = result.strongestAttack?.value;
+    const attack = attackOn(result);
     return error === undefined || attack === undefined ? [] : { result, error, attack };
   });
   return points.map((point) => ({

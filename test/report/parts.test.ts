@@ -68,6 +68,12 @@ describe("curves", () => {
     fc.assert(property, seeded);
   });
 
+  it("lose no real distance at either end", () => {
+    const bars = histogram(curveFrom([0, 0, 0.3, 1]), [0, 1], 10);
+    expect([bars[0].x, bars.at(-1).x]).toEqual([0, 1]);
+    expect(bars.reduce((sum, { y }) => sum + y, 0)).toBeCloseTo(1, 12);
+  });
+
   it("give flat bars for evenly spread whole distances", () => {
     const distances = Array.from({ length: 400 }, (_, index) => index / 512);
     const heights = histogram(curveFrom(distances), [0, 399 / 512], 72, 1 / 512).map(({ y }) => y);

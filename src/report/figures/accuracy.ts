@@ -34,7 +34,7 @@ function tradeOffFigures(result: Result, cases: Case[], threshold: number): Figu
       ...STYLES[each.id],
       label: withFigure(CASE_TITLES[each.id], "EER", result.accuracy[each.id]?.eer.value),
       points: [{ x: 0, y: 1 }, ...errorsOf(each)],
-      join: "steps",
+      join: "line",
     }),
   );
   const operating: Trace = {

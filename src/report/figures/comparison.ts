@@ -2,15 +2,14 @@
 import type { Estimate, Result, Results } from "../../evaluation/results.ts";
 import { type TradeOff, tradeOffs } from "../pareto.ts";
 import { comparedMetrics, distinct, excludesZero, metricLabel } from "../study.ts";
-import { shortened } from "../text.ts";
-import { axisOver, rateAxis } from "./axes.ts";
+import { capitalised, shortened } from "../text.ts";
+import { axisOver } from "./axes.ts";
 import type { Figure, Point, Trace } from "./chart.ts";
 import { BLUE, GREY, INK, pointStyle } from "./styles.ts";
 
 const pointOf = ({ error, attack }: TradeOff): Point => ({ x: error, y: attack });
 
-export function paretoFigures(ofDataset: Result[]): Figure[] {
-  const all = tradeOffs(ofDataset);
+function paretoFigure(name: string, attack: string, all: TradeOff[]): Figure[] {
   const schemes = distinct(all.map(({ result }) => result.scheme));
   if (schemes.length < 2) return [];
   const front = all.filter(({ onFront }) => onFront).sort((a, b) => a.error - b.error);
@@ -24,18 +23,19 @@ export function paretoFigures(ofDataset: Result[]): Figure[] {
       join: "none",
     }),
   );
+  const lowest = Math.max(0, Math.floor(10 * Math.min(0.9, ...all.map((each) => each.attack)) - 1) / 10);
   const around = (values: number[]): number[] => values.flatMap((v) => [Math.max(0, v - 0.02), Math.min(1, v + 0.02)]);
   return [
     {
-      name: "pareto",
-      title: "Accuracy with a stolen key against the strongest attack",
+      name,
+      title: `Accuracy with a stolen key against the ${attack}`,
       caption:
         "Lower left is better; nothing beats a ringed point on both counts. Numbers are code lengths. " +
         "Attacks are counted at each point's stolen-key EER threshold.",
       chart: {
         x: axisOver("Stolen-key EER", around(all.map(({ error }) => error))),
         // Room above 1 for the labels of schemes that some attack always opens.
-        y: { ...rateAxis("Success of the strongest attack"), domain: [0, 1.06] },
+        y: { label: `${capitalised(attack)}: success`, domain: [lowest, 1 + 0.07 * (1 - lowest)] },
         traces: [
           {
             label: "Pareto front",
@@ -49,6 +49,19 @@ export function paretoFigures(ofDataset: Result[]): Figure[] {
         ],
       },
     },
+  ];
+}
+
+/** Some attack opens nearly any account whose key is known, so schemes often differ only in what revoking it mends. */
+export function paretoFigures(study: Results, ofDataset: Result[]): Figure[] {
+  const onRenewal = study.definitions.filter(({ property }) => property === "renewability");
+  const afterRenewal = ({ metrics }: Result): number | undefined => {
+    const rates = onRenewal.flatMap(({ id }) => metrics[id]?.atStolenKeyEer ?? []);
+    return rates.length > 0 ? Math.max(...rates) : undefined;
+  };
+  return [
+    ...paretoFigure("pareto", "strongest attack", tradeOffs(ofDataset)),
+    ...paretoFigure("pareto-renewal", "best attack after renewal", tradeOffs(ofDataset, afterRenewal)),
   ];
 }
 

@@ -3,7 +3,7 @@ import type { DatasetRecord, Result } from "../../evaluation/results.ts";
 import { type Curve, countAt, curveOf, indexAt, spanOf, stolenKeyCurve } from "../curves.ts";
 import { thresholdGuides } from "./attacks.ts";
 import { axisOver, heightsOf } from "./axes.ts";
-import type { Chart, Figure, Guide, Point, Style, Trace } from "./chart.ts";
+import type { Chart, Figure, Guide, Point, Range, Style, Trace } from "./chart.ts";
 import { BLUE, GREEN, VERMILION } from "./styles.ts";
 
 const FEWEST_BINS = 16;
@@ -20,12 +20,22 @@ function countBelow(curve: Curve, edge: number): number {
   return counts[at] + part * (counts[at + 1] - counts[at]);
 }
 
-/** With `unit`, distances are its multiples and each bin holds equally many of them, or the bars would alternate. */
-export function histogram(curve: Curve, [low, high]: [number, number], bins: number, unit?: number): Point[] {
-  const width = unit ? unit * Math.ceil(((high - low) / unit + 1) / bins) : (high - low || 1) / bins;
-  const start = low - (unit ?? width) / 2;
-  const edges = Array.from({ length: Math.ceil((high - start) / width) + 1 }, (_, index) => start + index * width);
-  const below = edges.map((edge) => (unit ? countAt(curve, edge) : countBelow(curve, edge)));
+/** Each bin holds equally many multiples of `unit`, or the bars would alternate. */
+function wholeEdges([low, high]: Range, bins: number, unit: number): number[] {
+  const values = Math.round((high - low) / unit) + 1;
+  const each = Math.ceil(values / bins);
+  return Array.from({ length: Math.ceil(values / each) + 1 }, (_, index) => low + (index * each - 0.5) * unit);
+}
+
+const evenEdges = ([low, high]: Range, bins: number): number[] =>
+  Array.from({ length: bins + 1 }, (_, index) =>
+    index === bins && high > low ? high : low + ((high - low || 1) * index) / bins,
+  );
+
+/** The left edge and the height of each bar. With `unit`, distances are its multiples. */
+export function histogram(curve: Curve, span: Range, bins: number, unit?: number): Point[] {
+  const edges = unit ? wholeEdges(span, bins, unit) : evenEdges(span, bins);
+  const below = edges.map((edge, index) => (index === 0 ? 0 : unit ? countAt(curve, edge) : countBelow(curve, edge)));
   const bars = edges.map((x, index) => ({
     x,
     y: ((below[index + 1] ?? below[index]) - below[index]) / curve.attempts,

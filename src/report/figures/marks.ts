@@ -61,7 +61,8 @@ export function marker([x, y]: Pixel, { marker: shape, colour, hollow }: Style):
 
 /** Drops the points that leave no trace: most of a curve is flat. */
 function visible(pixels: Pixel[], join: Trace["join"]): Pixel[] {
-  if (join === "line") return pixels;
+  if (join === "line")
+    return pixels.filter(([x, y], index) => x !== pixels[index - 1]?.[0] || y !== pixels[index - 1][1]);
   const lastOfColumn = pixels.filter(([x], index) => index === 0 || x !== pixels[index + 1]?.[0]);
   return lastOfColumn.filter(([, y], index, all) => index === all.length - 1 || y !== all[index - 1]?.[1]);
 }

@@ -33,7 +33,12 @@ export function tableLines(table: Table, width: number, intervals = false): stri
   const textOf = (cell: Cell): string =>
     [plain(cell.text), intervals && cell.interval, marksOf(cell) && `(${marksOf(cell)})`].filter(Boolean).join(" ");
   const labelRoom = Math.min(LONGEST_LABEL, Math.floor(width / 2));
-  const [corner, ...headers] = table.columns.map((column) => shortened(plain(column), labelRoom - GUTTER.length));
+  // A long header, such as "iom-grp, 128 symbols (512 bits)", is stacked.
+  const [[corner], ...headers] = table.columns.map((column) =>
+    plain(column)
+      .split(/, | (?=\()/)
+      .map((part) => shortened(part, labelRoom - GUTTER.length)),
+  );
   const rows = table.rows.map(({ kind, label, cells }) => ({
     kind,
     label: kind === "heading" ? label : shortened(plain(kind === "detail" ? `  ${label}` : label), labelRoom),
@@ -41,16 +46,26 @@ export function tableLines(table: Table, width: number, intervals = false): stri
   }));
   const body = rows.filter(({ kind }) => kind !== "heading");
   const labelWidth = Math.max(corner.length, ...body.map(({ label }) => label.length));
-  const widths = headers.map((header, i) => Math.max(header.length, ...body.map(({ cells }) => cells[i].length)));
+  const widths = headers.map((header, i) =>
+    Math.max(...header.map(({ length }) => length), ...body.map(({ cells }) => cells[i].length)),
+  );
 
-  const blocks = columnRuns(widths, width - labelWidth).flatMap((run) => {
+  const blocks = columnRuns(widths, width - labelWidth).flatMap((run, index) => {
     const line = (label: string, cells: string[]): string =>
       [label.padEnd(labelWidth), ...run.map((column) => cells[column].padEnd(widths[column]))].join(GUTTER);
-    const header = line(corner, headers);
+    const depth = Math.max(...run.map((column) => headers[column].length));
+    const header = Array.from({ length: depth }, (_, row) =>
+      line(
+        row === 0 ? corner : "",
+        headers.map((parts) => parts[row] ?? ""),
+      ),
+    );
     const lines = rows.flatMap(({ kind, label, cells }) =>
       kind === "heading" ? paragraph(`${label}:`, width) : line(label, cells),
     );
-    return [header, "─".repeat(header.length), ...lines].map((text) => text.trimEnd());
+    return [...(index > 0 ? [""] : []), ...header, "─".repeat(header[0].length), ...lines].map((text) =>
+      text.trimEnd(),
+    );
   });
   const footnotes = list.flatMap(([mark, text]) => paragraph(text, width, `  (${mark}) `));
   return [...paragraph(table.title, width), ...blocks, ...footnotes];

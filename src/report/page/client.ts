@@ -32,13 +32,14 @@ function show(next: View, sections: Section[]): void {
 }
 
 byId("selectors").addEventListener("change", ({ target }) => {
+  const { id } = target as HTMLElement;
   const next = viewOf(study, {
     dataset: datasetsOf(view)[chosenIn("dataset")],
     scheme: schemesOf(view)[chosenIn("scheme")],
-    bits: sweepOf(view)[chosenIn("size")].bits,
+    bits: id === "size" ? sweepOf(view)[chosenIn("size")].bits : view.bits,
   });
   byId("selectors").innerHTML = selectors(next).source;
-  byId((target as HTMLElement).id).focus({ preventScroll: true });
+  byId(id).focus({ preventScroll: true });
   show(next, SECTIONS);
 });
 slider.addEventListener("input", () => {

@@ -62,7 +62,7 @@ function comparison(view: View): Content[] {
   const compared = result.differences ? result : peers.find(({ differences }) => differences);
   return [
     ...tables(comparisonTables(study, peers)),
-    ...figures([...paretoFigures(onDataset(view)), ...(compared ? differenceFigures(study, compared) : [])]),
+    ...figures([...paretoFigures(study, onDataset(view)), ...(compared ? differenceFigures(study, compared) : [])]),
     ...tables(differenceTables(study, peers)),
   ];
 }

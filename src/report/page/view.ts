@@ -1,10 +1,12 @@
 /** What the reader has chosen to look at. */
 import type { Result, Results } from "../../evaluation/results.ts";
-import { sweeps } from "../study.ts";
+import { longestCodes, sweeps } from "../study.ts";
 
 export interface View {
   study: Results;
   result: Result;
+  /** The length last asked for, which outlasts a visit to a scheme that does not have it. */
+  bits: number;
   /** Where the slider is. */
   threshold: number;
 }
@@ -18,12 +20,11 @@ const nearest = (sweep: Result[], bits: number): Result =>
 export function viewOf(study: Results, { dataset, scheme, bits }: Choice): View {
   const ofDataset = sweeps(study.results.filter((result) => result.dataset === dataset));
   const result = nearest(ofDataset.find((sweep) => sweep[0].scheme === scheme) ?? ofDataset[0], bits);
-  return { study, result, threshold: result.threshold.value };
+  return { study, result, bits, threshold: result.threshold.value };
 }
 
 /** The first scheme's longest code on the first data set. */
-export const firstView = (study: Results): View =>
-  viewOf(study, { ...study.results[0], bits: Number.MAX_SAFE_INTEGER });
+export const firstView = (study: Results): View => viewOf(study, longestCodes(study.results)[0]);
 
 export const onDataset = ({ study, result }: View): Result[] =>
   study.results.filter(({ dataset }) => dataset === result.dataset);
@@ -32,5 +33,4 @@ export const sweepOf = (view: View): Result[] =>
   sweeps(onDataset(view).filter(({ scheme }) => scheme === view.result.scheme))[0];
 
 /** Each scheme at the length nearest to the chosen one. */
-export const peersOf = (view: View): Result[] =>
-  sweeps(onDataset(view)).map((sweep) => nearest(sweep, view.result.bits));
+export const peersOf = (view: View): Result[] => sweeps(onDataset(view)).map((sweep) => nearest(sweep, view.bits));

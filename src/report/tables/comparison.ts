@@ -94,7 +94,7 @@ export function differenceTables(study: Results, shown: Result[]): Table[] {
     return {
       name: ["differences", dataset, scheme],
       title: `${oneScheme ? scheme : "Each scheme"} minus ${differences.scheme} on ${datasetLabel(study, dataset)}`,
-      columns: ["Metric", ...results.map((result) => `${oneScheme ? "" : `${result.scheme} `}${lengthLabel(result)}`)],
+      columns: ["Metric", ...results.map((result) => `${oneScheme ? "" : `${result.scheme}, `}${lengthLabel(result)}`)],
       rows: [{ kind: "main", label: "Length of the baseline", cells: baselines }, ...rows],
       notes: [PAIRED_NOTE, STRICT_NOTE],
     };

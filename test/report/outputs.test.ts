@@ -1,0 +1,260 @@
+import { execFileSync, spawnSync } from "node:child_process";
+import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import Ajv from "ajv";
+import { decode } from "fast-png";
+import Papa from "papaparse";
+import { beforeAll, describe, expect, it } from "vitest";
+import schema from "../../schema/results.schema.json" with { type: "json" };
+import { loadResults } from "../../src/node/load-results.ts";
+import { writeOutputs } from "../../src/node/write-outputs.ts";
+import { figureFiles, tableFiles } from "../../src/report/files.ts";
+import { resultsJsonSchema } from "../../src/report/formats/json-schema.ts";
+import { latexDocument } from "../../src/report/formats/latex.ts";
+import { latexText } from "../../src/report/formats/latex-text.ts";
+import { reportHtml } from "../../src/report/page/document.ts";
+import { terminalReport } from "../../src/report/terminal.ts";
+import { btpeval, scratchFolder } from "../support/command.ts";
+import { needs } from "../support/programs.ts";
+import { evaluated, ODD_DATASET, ODD_SCHEME, withOddNames } from "./study.ts";
+
+const NINE = ["A1", "A2", "A3", "A4", "A5", "A6", "A7", "A8", "A9"];
+const folder = scratchFolder();
+const study = evaluated();
+
+const read = (name) => readFileSync(join(folder, name), "utf8");
+const rowsOf = (csv) => Papa.parse(csv, { header: true, skipEmptyLines: true, dynamicTyping: true }).data;
+const readable = (results) => [
+  terminalReport(results),
+  reportHtml(results).split("<script")[0],
+  ...tableFiles(results).map(([, content]) => content),
+  ...figureFiles(results).map(([, { svg }]) => svg.source),
+];
+
+function expectNine(cells, result) {
+  expect(cells).toHaveLength(1 + NINE.length);
+  const values = [result.threshold.value, ...NINE.map((id) => result.metrics[id].value)];
+  values.forEach((value, index) => {
+    expect(Math.abs(Number.parseFloat(cells[index].replace(">", "")) - value)).toBeLessThanOrEqual(
+      5.001e-4 * Math.max(1, Math.abs(value)),
+    );
+  });
+}
+
+beforeAll(() => writeOutputs(study, folder));
+
+describe("results.json", () => {
+  it("has a current schema (npm run schema rewrites it)", () => expect(schema).toEqual(resultsJsonSchema()));
+
+  it("meets the schema, which can also fail", () => {
+    const validate = new Ajv({ strict: false }).compile(schema);
+    const written = JSON.parse(read("results.json"));
+    expect(validate(written), JSON.stringify(validate.errors)).toBe(true);
+    written.results[0].metrics.A1.value = "1";
+    expect(validate(written)).toBe(false);
+  });
+
+  it("loads as it was written", async () => expect(await loadResults(folder)).toEqual(study));
+});
+
+describe("tables", () => {
+  it("print the paper's layout in the terminal: per scheme and data set, the longest code first", () => {
+    const lines = terminalReport(study, { width: 200 }).split("\n");
+    const rows = lines.filter((line) => /^\d+ bits /.test(line)).map((line) => line.split(/ {2,}/).slice(1));
+    const inOrder = study.results.toSorted(
+      (a, b) => a.scheme.localeCompare(b.scheme) || a.dataset.localeCompare(b.dataset) || b.bits - a.bits,
+    );
+    expect(rows).toHaveLength(inOrder.length);
+    for (const [index, result] of inOrder.entries()) expectNine(rows[index], result);
+  });
+
+  it("fit a narrow terminal, and cannot steer it", () => {
+    const odd = withOddNames(study);
+    odd.results[0].warnings.push({ code: "odd", message: "\u001b[2Jcleared" });
+    const text = terminalReport(odd, { width: 70 });
+    expect(Math.max(...text.split("\n").map((line) => line.length))).toBeLessThanOrEqual(70);
+    expect(text).toContain("[2Jcleared");
+    expect(text).not.toContain("\u001b");
+  });
+
+  it("give a zero its attempts and its upper bound", () => {
+    const result = study.results.find(({ metrics }) => metrics.A3.value === 0);
+    const { attempts, subjects, interval } = result.metrics.A3;
+    const evidence = `none of ${attempts.toLocaleString("en-US")} attempts on ${subjects} subjects`;
+    expect(terminalReport({ ...study, results: [result] }, { width: 500 })).toContain(
+      `${evidence} (upper bound ${interval[1].toFixed(3)})`,
+    );
+  });
+
+  it("hold the same numbers in Markdown", () => {
+    const result = study.results.find(({ scheme, bits }) => scheme === "biophasor" && bits === 64);
+    const row = read("tables/nine-metrics.biophasor.md")
+      .split("\n")
+      .find((line) => line.startsWith("| 64 bits"));
+    expectNine(row.replaceAll("\\", "").split("|").slice(2, -1), result);
+  });
+
+  it("hold every metric and control at full precision in CSV", () => {
+    const rows = rowsOf(read("tables/metrics.csv"));
+    const expected = study.results.flatMap(({ dataset, scheme, bits, metrics }) =>
+      Object.entries(metrics)
+        .flatMap(([id, metric]) => [[id, metric], ...(metric.control ? [[`${id}.control`, metric.control]] : [])])
+        .map(([metric, { value, interval, worstInGap = null }]) => ({
+          dataset,
+          scheme,
+          bits,
+          metric,
+          value,
+          worstInGap,
+          high: interval?.[1] ?? null,
+        })),
+    );
+    expect(rows).toMatchObject(expected);
+  });
+
+  it("say why a metric does not apply, and never show it as 0", () => {
+    const [result] = structuredClone(study.results);
+    result.metrics.A4 = { value: null, reason: "there is no such thing here" };
+    const one = { ...study, results: [result] };
+    const files = Object.fromEntries(tableFiles(one));
+    expect(rowsOf(files["tables/nine-metrics.csv"])[0].A4).toBeNull();
+    for (const text of [
+      terminalReport(one),
+      reportHtml(one),
+      files["tables/all.tex"],
+      files["tables/nine-metrics.biohashing.md"],
+    ]) {
+      expect(text).toContain("n/a");
+      expect(text).toContain("Does not apply: there is no such thing here.");
+    }
+    expect(figureFiles(one).find(([path]) => path.endsWith("/attacks"))[1].svg.source).not.toContain("A4");
+  });
+
+  it("keep names as text in CSV and Markdown", () => {
+    const files = Object.fromEntries(tableFiles(withOddNames(study)));
+    expect(rowsOf(files["tables/metrics.csv"])[0]).toMatchObject({
+      dataset: `'${ODD_DATASET}`,
+      scheme: `'${ODD_SCHEME}`,
+    });
+    const rows = files["tables/verdicts.md"].split("\n").filter((line) => line.startsWith("|"));
+    expect(new Set(rows.map((row) => row.split(/(?<!\\)\|/).length)).size).toBe(1);
+    expect(rows.join()).toContain("\\</script\\>\\<img");
+  });
+});
+
+describe.runIf(needs("pdflatex") && needs("pdftotext"))("LaTeX", () => {
+  function typeset(source) {
+    const cwd = scratchFolder();
+    writeFileSync(join(cwd, "all.tex"), source);
+    const { status, stdout } = spawnSync("pdflatex", ["-interaction=nonstopmode", "-halt-on-error", "all.tex"], {
+      cwd,
+      encoding: "utf8",
+    });
+    expect(status, stdout.slice(-1500)).toBe(0);
+    return { log: stdout, text: execFileSync("pdftotext", ["-layout", "all.pdf", "-"], { cwd, encoding: "utf8" }) };
+  }
+
+  it.each(["tables/all.tex", "tables/with-intervals/all.tex"])("compiles %s, with names as text", (name) => {
+    const { log, text } = typeset(Object.fromEntries(tableFiles(withOddNames(study)))[name]);
+    expect(log).not.toMatch(/Float too large|multiply.defined/);
+    expect(text).toContain("@[x] \\input{y} 5% $");
+    expect(text).toContain("(U+6307)");
+  });
+
+  it("compiles any character", () => {
+    const letters = Array.from({ length: 0x500 }, (_, code) => String.fromCodePoint(code));
+    expect(typeset(latexDocument([[...letters, "😀", "→"].map(latexText).join("\n")])).text).toContain("(U+1F600)");
+  });
+});
+
+describe("figures", () => {
+  it("are written as SVG for every result, size sweep and data set", () => {
+    const figures = (path) => readdirSync(join(folder, "figures", path)).map((name) => name.replace(".svg", ""));
+    expect(figures("set1/biophasor/16")).toEqual(
+      expect.arrayContaining([
+        "attacks",
+        "further-attacks",
+        "det",
+        "roc",
+        "cmc",
+        "distances",
+        "linkability",
+        "listening",
+        "differences",
+      ]),
+    );
+    expect(figures("set1/biophasor")).toContain("attacks-by-size");
+    expect(figures("set1")).toEqual(expect.arrayContaining(["pareto", "unprotected-distances"]));
+  });
+
+  it("come as PNG and as PDF with its font on request, the same each time", async () => {
+    const one = { ...study, datasets: study.datasets.slice(0, 1), results: study.results.slice(0, 1) };
+    const out = scratchFolder();
+    await writeOutputs(one, out, { figures: ["pdf", "png"] });
+    const path = join(out, "figures/set0/biohashing", String(one.results[0].bits), "attacks");
+    expect(readFileSync(`${path}.pdf`, "latin1")).toMatch(/^%PDF.*Arimo.*%%EOF\s*$/s);
+    const { width, data, channels } = decode(readFileSync(`${path}.png`));
+    const heading = data.subarray(0, 60 * width * channels);
+    expect(width).toBe(1320);
+    expect(heading.filter((level) => level < 100).length).toBeGreaterThan(1000);
+    expect((await writeOutputs(one, out, { figures: ["pdf"] })).movedEarlierTo).toBeUndefined();
+  });
+});
+
+describe("every output", () => {
+  it.each([
+    ["the whole study", () => study],
+    ["one metric", () => evaluated(["--bits", "16,32", "--metrics", "A7"], [10])],
+    [
+      "symbols, reals and fixed lengths",
+      () => evaluated(["--bits", "16", "--scheme", "iom-grp,polyprotect,bloom"], [10]),
+    ],
+    ["too few subjects for intervals", () => evaluated(["--bits", "32"], [3])],
+    [
+      "repeats at a fixed threshold",
+      () => evaluated(["--bits", "32", "--metrics", "paper", "--repeats", "2", "--threshold", "0.3"], [10]),
+    ],
+  ])("is complete for %s", (_, results) => {
+    for (const text of readable(results())) expect(text).not.toMatch(/NaN|undefined\b(?!\\)|Infinity|\[object/);
+  });
+
+  it("marks synthetic data", () => {
+    const synthetic = { ...study, datasets: study.datasets.map((dataset) => ({ ...dataset, synthetic: true })) };
+    for (const text of readable(synthetic)) expect(text).toContain("synthetic");
+  });
+});
+
+describe("btpeval report", () => {
+  it("writes the same files again from results.json alone", () => {
+    const cwd = scratchFolder();
+    writeFileSync(join(cwd, "results.json"), read("results.json"));
+    const { status, stdout } = btpeval(["report", "results.json"], { cwd });
+    expect([status, stdout]).toEqual([0, terminalReport(study)]);
+    for (const name of read("btpeval-files.txt").trim().split("\n"))
+      expect(readFileSync(join(cwd, name), "utf8"), name).toBe(read(name));
+  });
+
+  const edited = (edit) => () => {
+    const copy = structuredClone(study);
+    edit(copy);
+    return JSON.stringify(copy);
+  };
+
+  it.each([
+    ["a file cut short", () => read("results.json").slice(0, 500), /damaged or not a results\.json/],
+    ["other JSON", () => "null", /top level/],
+    ["a later version", edited((copy) => Object.assign(copy, { schemaVersion: 2 })), /Update btpeval/],
+    ["a missing field", edited((copy) => delete copy.results[1].threshold), /results\.1\.threshold/],
+    ["no results", edited((copy) => copy.results.splice(0)), /holds no results/],
+    ["an unknown data set", edited((copy) => copy.datasets.shift()), /not among the datasets/],
+    ["short curves", edited((copy) => copy.results[0].curves.thresholds.pop()), /a count for each threshold/],
+  ])("refuses %s in one line", (_, content, message) => {
+    const cwd = scratchFolder();
+    writeFileSync(join(cwd, "saved.json"), content());
+    const { status, stderr } = btpeval(["report", "saved.json"], { cwd });
+    expect(status).toBe(2);
+    expect(stderr).toMatch(/^btpeval: saved\.json: .*\n$/);
+    expect(stderr).toMatch(message);
+    expect(existsSync(join(cwd, "btpeval-results"))).toBe(false);
+  });
+});

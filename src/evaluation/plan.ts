@@ -6,6 +6,7 @@ import type { Dataset } from "../datasets/dataset.ts";
 import type { Inverter, Scheme } from "../schemes/contract.ts";
 import { chooseLengths } from "../schemes/lengths.ts";
 import { sizeInBits } from "../schemes/spaces.ts";
+import { wantedAttacks } from "./attack-list.ts";
 import { range } from "./cohort.ts";
 import { chooseMetrics } from "./derive/catalogue.ts";
 import { digestOf } from "./digest.ts";
@@ -170,8 +171,11 @@ export async function planStudy(ingredients: Ingredients): Promise<Plan> {
       inverters: inverters.length > 0 ? inverters.map(({ name }) => name) : undefined,
     }),
   );
+  const learners = wantedAttacks(settings, wanted, attacks).flatMap(({ id, knows }) =>
+    knows.includes("population") ? id : [],
+  );
   const variants = allSweeps.flatMap((sweep) => sweep.variants);
-  const study = { version: VERSION, settings, options, definitions, datasets, variants };
+  const study = { version: VERSION, settings, options, definitions, learners, datasets, variants };
   const behaviour = [
     allSweeps.map(({ digest }) => digest),
     schemes.map(({ revision }) => revision),

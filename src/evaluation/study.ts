@@ -33,6 +33,8 @@ export interface Study {
   readonly settings: Settings;
   readonly options: Results["options"];
   readonly definitions: readonly MetricDefinition[];
+  /** The attacks that learn from the population. */
+  readonly learners: readonly string[];
   readonly datasets: readonly StudiedDataset[];
   readonly variants: readonly Variant[];
   /** Covers all of the above, the data and what the schemes do. Tallies from another fingerprint are never used. */

@@ -1,42 +1,34 @@
 /** The error rates of error-rates.ts, with their sampling error. */
 import { momentsOf, totalOf } from "./distribution.ts";
-import {
-  decidability,
-  eachPlacement,
-  equalErrorPoint,
-  meanError,
-  type OperatingPoint,
-  pointAtFar,
-} from "./error-rates.ts";
+import { decidability, eachPlacement, equalErrorPoint, firstPastFar, meanError, pointAtFar } from "./error-rates.ts";
 import { acceptance, meanOver, rejection, type Scores } from "./scores.ts";
-import { combineDeviations, type Interval, type Statistic } from "./statistic.ts";
+import { combineDeviations, type Interval, marginOf, type Statistic } from "./statistic.ts";
 
 const UNLIMITED: Interval = [Number.NEGATIVE_INFINITY, Number.POSITIVE_INFINITY];
-
-/** How much FAR rises and FRR falls from one threshold to a laxer one. */
-const tradeOff = (strict: OperatingPoint, lax: OperatingPoint): [far: number, frr: number] => [
-  lax.far - strict.far,
-  strict.frr - lax.frr,
-];
 
 /** When FAR or FRR changes, the threshold moves until they are equal again: the local slopes share the change out. */
 export function equalErrorRate(genuine: Scores, impostor: Scores): Statistic {
   const point = equalErrorPoint(genuine, impostor);
   const value = meanError(point);
-  const [far, frr] = tradeOff(equalErrorPoint(genuine, impostor, -value), equalErrorPoint(genuine, impostor, value));
+  const [strict, lax] = [-value, value].map((offset) => equalErrorPoint(genuine, impostor, offset));
+  const [far, frr] = [lax.far - strict.far, strict.frr - lax.frr];
   const share = far + frr > 0 ? frr / (far + frr) : 0.5;
   const rejected = rejection(genuine, point.threshold);
   const deviations = combineDeviations([share, acceptance(impostor, point.threshold)], [1 - share, rejected]);
   return { ...rejected, value, deviations };
 }
 
-/** When FAR changes, the threshold moves to restore it, and FRR follows by the local slope. */
+/**
+ * The threshold is uncertain too: FAR there is known only to within some factor, and FRR moves as far as that factor
+ * moves the threshold. Where it passes the last impostor, FRR could be anything up to 1.
+ */
 export function frrAtFar(genuine: Scores, impostor: Scores, target: number): Statistic {
-  const { threshold } = pointAtFar(genuine, impostor, target);
-  const rejected = rejection(genuine, threshold);
-  const [far, frr] = tradeOff(pointAtFar(genuine, impostor, target / 2), pointAtFar(genuine, impostor, 2 * target));
-  if (!(far > 0)) return rejected;
-  return { ...rejected, deviations: combineDeviations([1, rejected], [frr / far, acceptance(impostor, threshold)]) };
+  const rejected = rejection(genuine, pointAtFar(genuine, impostor, target).threshold);
+  const far = acceptance(impostor, firstPastFar(impostor, target));
+  const factor = Math.exp(marginOf(far) / far.value);
+  const frrAt = (rate: number): number => pointAtFar(genuine, impostor, rate).frr;
+  const most = (target / factor) * totalOf(impostor) >= 1 ? frrAt(target / factor) : 1;
+  return { ...rejected, slack: [rejected.value - frrAt(target * factor), most - rejected.value] };
 }
 
 function meanPlacement(own: Scores, other: Scores): Statistic {
@@ -53,18 +45,29 @@ export function errorAreaOf(genuine: Scores, impostor: Scores): Statistic {
   return { ...area, deviations: combineDeviations([1, area], [-1, meanPlacement(impostor, genuine)]) };
 }
 
+/** For each group, the mean and variance without it. */
+function momentsWithout(scores: Scores): { mean: Float64Array; variance: Float64Array; whole: Statistic } {
+  const { mean } = momentsOf(scores);
+  const [first, second] = [1, 2].map((power) =>
+    meanOver(
+      scores,
+      scores.values.map((x) => (x - mean) ** power),
+      UNLIMITED,
+    ),
+  );
+  const shift = first.deviations.map((deviation) => first.value - deviation);
+  const variance = second.deviations.map((deviation, g) => second.value - deviation - shift[g] ** 2);
+  return { mean: shift.map((amount) => mean + amount), variance, whole: first };
+}
+
 export function decidabilityOf(genuine: Scores, impostor: Scores): Statistic | undefined {
   const value = decidability(genuine, impostor);
   if (value === undefined) return undefined;
-  const variance = (momentsOf(genuine).variance + momentsOf(impostor).variance) / 2;
-  // The derivative of d' with respect to the weight of one distance.
-  const influence = (scores: Scores, sign: number): Statistic => {
-    const { mean } = momentsOf(scores);
-    const worth = scores.values.map(
-      (x) => (sign * x) / Math.sqrt(variance) - (value * (x - mean) ** 2) / (4 * variance),
-    );
-    return meanOver(scores, worth, UNLIMITED);
-  };
-  const users = influence(genuine, -1);
-  return { ...users, value, deviations: combineDeviations([1, users], [1, influence(impostor, 1)]) };
+  const [users, impostors] = [momentsWithout(genuine), momentsWithout(impostor)];
+  const deviations = users.mean.map((mean, g) => {
+    const variance = (users.variance[g] + impostors.variance[g]) / 2;
+    // When one subject holds all the spread, d' is known to no better than its own size.
+    return variance > 1e-18 ? value - (impostors.mean[g] - mean) / Math.sqrt(variance) : value;
+  });
+  return { ...users.whole, value, deviations };
 }

@@ -11,6 +11,8 @@ export interface Statistic {
   /** How many groups took part. */
   readonly groups: number;
   readonly subjects: number;
+  /** How far down and up a further, independent uncertainty could move a rate. */
+  readonly slack?: Interval;
   /** A share of attempts, or a number within these limits, or 1 - a / b. */
   readonly form: "rate" | Interval | { readonly gainOf: Statistic; readonly over: Statistic };
 }
@@ -37,6 +39,10 @@ function covariance(a: Statistic, b: Statistic): number {
 
 const varianceOf = (statistic: Statistic): number => Math.max(0, covariance(statistic, statistic));
 
+/** Half the width of Student's 95% interval. */
+export const marginOf = (statistic: Statistic): number =>
+  tQuantile(1 - TAIL, Math.max(1, statistic.groups - 1)) * Math.sqrt(varianceOf(statistic));
+
 /** 1 - a / b. */
 export function relativeGain(a: Statistic, b: Statistic): Statistic {
   const ratio = a.value / b.value;
@@ -53,7 +59,10 @@ export function meanStatistic(all: readonly Statistic[]): Statistic {
     return relativeGain(meanStatistic(gains.map(({ gainOf }) => gainOf)), meanStatistic(gains.map(({ over }) => over)));
   }
   const deviations = combineDeviations(...all.map((each): [number, Statistic] => [1 / all.length, each]));
-  return { ...first, value: all.reduce((sum, { value }) => sum + value, 0) / all.length, deviations };
+  const mean = (pick: (each: Statistic) => number): number =>
+    all.reduce((sum, each) => sum + pick(each), 0) / all.length;
+  const slack: Interval = [mean((each) => each.slack?.[0] ?? 0), mean((each) => each.slack?.[1] ?? 0)];
+  return { ...first, value: mean(({ value }) => value), deviations, slack };
 }
 
 /**
@@ -78,16 +87,18 @@ function ratioLimits(a: number, [aLow, aHigh]: Interval, b: number, [bLow, bHigh
 }
 
 function limitsOf(statistic: Statistic): Interval {
-  const { value, form, groups, subjects } = statistic;
-  const variance = varianceOf(statistic);
+  const { value, form, subjects, slack = [0, 0] } = statistic;
   if (form === "rate") {
-    return [Math.min(value, 1 - upperRate(1 - value, variance, subjects)), upperRate(value, variance, subjects)];
+    const [down, up] = [1 - value, value].map((rate, side) =>
+      Math.hypot(upperRate(rate, varianceOf(statistic), subjects) - rate, slack[side]),
+    );
+    return [Math.max(0, value - down), Math.min(1, value + up)];
   }
   if ("over" in form) {
     const [low, high] = ratioLimits(form.gainOf.value, limitsOf(form.gainOf), form.over.value, limitsOf(form.over));
     return [1 - high, 1 - low];
   }
-  const margin = tQuantile(1 - TAIL, Math.max(1, groups - 1)) * Math.sqrt(variance);
+  const margin = marginOf(statistic);
   return [Math.max(form[0], value - margin), Math.min(form[1], value + margin)];
 }
 

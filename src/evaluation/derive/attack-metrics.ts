@@ -2,6 +2,7 @@
 import binomialCdf from "@stdlib/stats-base-dists-binomial-cdf";
 import type { Attack } from "../../attacks/attack.ts";
 import { acceptance, countsAt, meanOver, type Scores } from "../../metrics/scores.ts";
+import { combineDeviations, type Statistic } from "../../metrics/statistic.ts";
 import type { MetricDefinition } from "../results.ts";
 import { atStep, IMPOSTOR, listeningCurve, querySteps } from "../scenarios.ts";
 import type { Settings } from "../settings.ts";
@@ -10,17 +11,23 @@ import type { Measure, Reading } from "./reading.ts";
 
 const IN_THE_PAPER = /^A[1-9]$/;
 
-export function ratesOf({ thresholds }: Evidence, scores: Scores): Reading {
+/** Each subject also teaches the attackers of the other half. That is taken to matter as much as being a victim. */
+const withTeaching = (rate: Statistic): Statistic => ({ ...rate, deviations: combineDeviations([Math.SQRT2, rate]) });
+
+export function ratesOf({ thresholds }: Evidence, scores: Scores, learns = false): Reading {
+  const at = (threshold: number): Statistic =>
+    learns ? withTeaching(acceptance(scores, threshold)) : acceptance(scores, threshold);
   return {
-    value: acceptance(scores, thresholds.value),
-    worstInGap: acceptance(scores, thresholds.worstInGap),
-    atStolenKeyEer: acceptance(scores, thresholds.atStolenKeyEer),
+    value: at(thresholds.value),
+    worstInGap: at(thresholds.worstInGap),
+    atStolenKeyEer: at(thresholds.atStolenKeyEer),
     ...countsAt(scores, thresholds.value),
   };
 }
 
 function withCurve(evidence: Evidence, name: string, scenario: string, subjects?: number): Reading {
-  return { ...ratesOf(evidence, evidence.scenarios.get(scenario, subjects)), curve: { name, scenarios: [scenario] } };
+  const rates = ratesOf(evidence, evidence.scenarios.get(scenario, subjects), evidence.learners.includes(scenario));
+  return { ...rates, curve: { name, scenarios: [scenario] } };
 }
 
 /** The chance that a uniformly random code is accepted. */

@@ -42,6 +42,7 @@ export class Scenarios {
 
 export interface Evidence {
   readonly settings: Settings;
+  readonly learners: readonly string[];
   readonly variant: Variant;
   readonly census: Census;
   readonly scenarios: Scenarios;

@@ -30,7 +30,7 @@ function evidenceOf(
   repeat: number,
   unprotected: AccuracyReadings,
 ): Evidence {
-  const { settings } = study;
+  const { settings, learners } = study;
   const { census } = study.datasets[variant.dataset];
   const prefix = sectionOf(variant.dataset, variant.scheme, repeat) + tallyName(variant.length, "");
   const scenarios = new Scenarios(tallies, prefix, census.victims);
@@ -41,7 +41,7 @@ function evidenceOf(
     stolenKey: readAccuracy(genuine, stolenKey, scenarios.get(STOLEN_KEY_RANKS, census.gallery)),
   };
   const thresholds = thresholdsOf(parseRule(settings.threshold), genuine, impostor, stolenKey);
-  return { settings, variant, census, scenarios, thresholds, accuracy };
+  return { settings, learners, variant, census, scenarios, thresholds, accuracy };
 }
 
 function thresholdOf(repeats: readonly Evidence[]): Result["threshold"] {

@@ -1,0 +1,78 @@
+/**
+ * npm run coverage -- [STUDIES]: how often the 95% intervals cover the truth, over whole studies of simulated people.
+ * People differ in how far they lie from the mean and in how much their samples vary.
+ */
+import { createDataset } from "../src/datasets/create.ts";
+import type { Dataset } from "../src/datasets/dataset.ts";
+import { meanOf } from "../src/evaluation/derive/reading.ts";
+import { evaluate } from "../src/evaluation/evaluate.ts";
+import type { Estimate, Result } from "../src/evaluation/results.ts";
+import { useNativeCipher } from "../src/node/fast-cipher.ts";
+import { streamFor } from "../src/random/stream.ts";
+import { printHeader, printRow } from "./programs.ts";
+
+const STUDIES = Number(process.argv[2] ?? 300);
+const SIZES: readonly number[] = [10, 30, 100];
+const [LENGTH, SAMPLES, MANY] = [32, 6, 5000];
+const OPTIONS = {
+  scheme: "biohashing",
+  bits: LENGTH,
+  attempts: 200,
+  attackerKeys: 40,
+  victims: 24,
+  calls: 64,
+  queries: 50,
+};
+
+function people(subjects: number, seed: number): Dataset {
+  const random = streamFor("people", subjects, seed);
+  const features = Array.from({ length: subjects }).flatMap(() => {
+    const [distinctness, noise] = random.normal(2).map((z) => Math.exp(0.35 * z));
+    const centre = random.normal(LENGTH).map((z) => 1 + distinctness * z);
+    return Array.from({ length: SAMPLES }, () => random.normal(LENGTH).map((z, j) => centre[j] + 0.8 * noise * z));
+  });
+  return createDataset({ features, labels: features.map((_, row) => Math.floor(row / SAMPLES)) });
+}
+
+function estimatesOf({ metrics, accuracy }: Result): Map<string, Estimate> {
+  const estimates = new Map<string, Estimate>(Object.entries(metrics));
+  for (const [system, { errorArea, dPrime, frrAtFar, rank1 }] of Object.entries(accuracy)) {
+    estimates.set(`errorArea, ${system}`, errorArea).set(`dPrime, ${system}`, dPrime).set(`rank1, ${system}`, rank1);
+    for (const [far, frr] of Object.entries(frrAtFar)) estimates.set(`FRR at FAR ${far}, ${system}`, frr);
+  }
+  return estimates;
+}
+
+function rateAt({ curves }: Result, curve: string, threshold: number): number {
+  const { counts, attempts } = curves.accepted[curve];
+  return counts[curves.thresholds.findLastIndex((each) => each <= threshold)] / attempts;
+}
+
+/** Figures whose true value does not depend on the size of the study. */
+const ABSOLUTE = /^(A1|A7|A7SameKey|eer|original|stolenKeyEer|errorArea|dPrime|FRR)/;
+
+useNativeCipher();
+const truth = estimatesOf((await evaluate(people(MANY, 0), { ...OPTIONS, metrics: "paper", seed: 0 })).results[0]);
+const coverage = new Map<string, number[]>();
+for (const subjects of SIZES) {
+  const studies: Result[] = [];
+  for (let seed = 1; seed <= STUDIES; seed++)
+    studies.push((await evaluate(people(subjects, seed), { ...OPTIONS, seed })).results[0]);
+  const all = studies.map(estimatesOf);
+  for (const id of all[0].keys()) {
+    // The rest depend on the population or gallery at hand: their truth is the mean over all studies of this size.
+    const fixed = ABSOLUTE.test(id)
+      ? truth.get(id)?.value
+      : meanOf(all.map((estimates) => estimates.get(id)?.value ?? 0));
+    const covered = studies.flatMap(({ threshold }, k) => {
+      const { interval, curve } = all[k].get(id) ?? {};
+      const target = curve
+        ? meanOf(studies.map((study) => rateAt(study, curve, threshold.value)))
+        : (fixed ?? Number.NaN);
+      return interval ? +(interval[0] <= target + 1e-12 && target <= interval[1] + 1e-12) : [];
+    });
+    coverage.set(id, [...(coverage.get(id) ?? []), meanOf(covered)]);
+  }
+}
+printHeader("Figure", ...SIZES.map((subjects) => `${subjects} subjects`));
+for (const [id, shares] of coverage) printRow(id, ...shares.map((share) => `${(100 * share).toFixed(0)}%`));

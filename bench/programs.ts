@@ -1,0 +1,44 @@
+import { execFileSync } from "node:child_process";
+import { fileURLToPath } from "node:url";
+
+export type Command = readonly string[];
+
+export interface Cost {
+  readonly seconds: number;
+  readonly megabytes: number;
+}
+
+export const inBench = (path: string): string => fileURLToPath(new URL(path, import.meta.url));
+
+/** It needs numpy 2, scipy, pillow and threadpoolctl. */
+const PYTHON = process.env.PYTHON ?? "python3";
+
+export const btpeval = (...args: string[]): Command => [process.execPath, inBench("../dist/cli.js"), ...args];
+
+export const baseline = (script: string, ...args: string[]): Command => [
+  PYTHON,
+  inBench(`baseline/${script}`),
+  ...args,
+];
+
+export function outputOf([program, ...args]: Command): string {
+  return execFileSync(program, args, { encoding: "utf8", stdio: ["ignore", "pipe", "pipe"], maxBuffer: 2 ** 30 });
+}
+
+/** Of the whole process. */
+export function costOf(command: Command): Cost {
+  const [seconds, megabytes] = outputOf([PYTHON, inBench("measure.py"), ...command])
+    .split(" ")
+    .map(Number);
+  return { seconds, megabytes };
+}
+
+export const median = (values: readonly number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1];
+
+export const printRow = (...cells: (string | number)[]): void => console.log(`| ${cells.join(" | ")} |`);
+
+export function printHeader(...cells: string[]): void {
+  console.log();
+  printRow(...cells);
+  console.log(`|${"---|".repeat(cells.length)}`);
+}

@@ -6,7 +6,7 @@ import { chooseLengths } from "../../src/schemes/lengths.ts";
 import { builtInScheme } from "../../src/schemes/registry.ts";
 import { sizeInBits } from "../../src/schemes/spaces.ts";
 import { oracle } from "./oracles.ts";
-import { listed } from "./support.ts";
+import { listed, manual } from "./support.ts";
 
 const NAMES = ["iom-grp", "iom-urp", "mlp-hash", "polyprotect", "bloom"];
 
@@ -79,14 +79,12 @@ test("PolyProtect's worked example", () => {
   expect(listed(windowPolynomials(matrixOfRows([[1, 2, 3, 4, 5, 6]]), polynomial, 2))).toEqual([[8914, 411]]);
 });
 
-test("frozen codes", () => {
+test.each(NAMES)("%s gives the manual's known answer", (name) => {
   const features = Array.from({ length: 20 }, (_, j) => (((j * 7) % 20) - 8) / 4);
-  const code = (spec) => [...builtInScheme(spec).protect(features, "known answer")];
-  expect(code("iom-grp:bits=12").join(" ")).toBe("1 14 6 10 0 3 5 11 8 13 2 9");
-  expect(code("iom-urp:bits=12").join(" ")).toBe("17 12 4 2 2 10 1 4 18 9 2 9");
-  expect(code("mlp-hash:bits=40").join("")).toBe("1101000110000001111010111001000010010001");
-  expect(code("polyprotect").join(" ")).toBe("-77.96875 -612.671875 -1436.21875 -2723.453125 -4691.96875 -7607.734375");
-  expect(code("bloom").join("")).toBe("0000000000100000000000000000000000000000100000001000010000000000");
+  const answers = manual("schemes.md").split("## Known answers")[1];
+  const [, spec, known] = answers.match(new RegExp(`\\| \`(${name}.*?)\` +\\| \`(.*?)\``));
+  const code = [...builtInScheme(spec).protect(features, "known answer")];
+  expect(code.join(known.includes(" ") ? " " : "")).toBe(known);
 });
 
 test.each(NAMES)("%s gives a row the same code in any batch, while other keys come and go", (name) => {

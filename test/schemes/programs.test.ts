@@ -1,4 +1,4 @@
-import { spawn, spawnSync } from "node:child_process";
+import { spawn } from "node:child_process";
 import { createHash } from "node:crypto";
 import { once } from "node:events";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
@@ -8,7 +8,7 @@ import { matrixOfRows } from "../../src/core/matrix.ts";
 import { loadScheme } from "../../src/node/load-scheme.ts";
 import { btpeval, CLI } from "../support/command.ts";
 import { needs } from "../support/programs.ts";
-import { codesOf, example, hasNumpy, listed, normalRows, written } from "./support.ts";
+import { codesOf, countRunning, eventually, example, hasNumpy, listed, normalRows, written } from "./support.ts";
 
 const ROWS = matrixOfRows([
   [1, -2, 3],
@@ -44,13 +44,9 @@ function rawProgram(onRequest, greeting = 'BTPEVAL 1 {"takesLength":true}\\n') {
       process.stdin.once("data", () => { console.error("last words"); ${onRequest} });`,
   });
   const pidFile = join(dirname(path), "pids");
-  const isRunning = (pid) =>
-    /^[^Z]/.test(spawnSync("ps", ["-o", "stat=", "-p", pid], { encoding: "utf8" }).stdout.trim());
-  const running = () => (existsSync(pidFile) ? readFileSync(pidFile, "utf8").split(" ").filter(isRunning).length : -1);
+  const running = () => (existsSync(pidFile) ? countRunning(readFileSync(pidFile, "utf8").split(" ")) : -1);
   return { command: `"${process.execPath}" "${path}"`, running };
 }
-
-const eventually = (read) => expect.poll(read, { timeout: 30_000 });
 
 describe.runIf(needs("ps"))("a program with no helper", () => {
   test.each([

@@ -1,7 +1,8 @@
 import { spawnSync } from "node:child_process";
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { expect } from "vitest";
 import { unpackCode } from "../../src/core/codes.ts";
 import { RandomStream } from "../../src/random/stream.ts";
 import { scratchFolder } from "../support/command.ts";
@@ -11,6 +12,8 @@ export const hasNumpy = () => needs("python3 with NumPy", spawnSync("python3", [
 
 export const example = (name) => fileURLToPath(new URL(`../../examples/${name}`, import.meta.url));
 
+export const manual = (page) => readFileSync(new URL(`../../docs/${page}`, import.meta.url), "utf8");
+
 /** Writes the files into a new folder, and gives the first one's path. */
 export function written(files) {
   const folder = scratchFolder();
@@ -19,6 +22,13 @@ export function written(files) {
 }
 
 export const normalRows = (rows, columns) => ({ rows, columns, data: new RandomStream("rows").normal(rows * columns) });
+
+/** How many of the processes are alive. One that has died and waits to be reaped is not. */
+export const countRunning = (pids) =>
+  pids.filter((pid) => /^\s*[^Z\s]/.test(spawnSync("ps", ["-o", "stat=", "-p", pid], { encoding: "utf8" }).stdout))
+    .length;
+
+export const eventually = (read) => expect.poll(read, { timeout: 30_000 });
 
 export const listed = (codes) => Array.from({ length: codes.count }, (_, i) => [...unpackCode(codes, i)]);
 

@@ -86,6 +86,13 @@ describe("tables", () => {
     );
   });
 
+  it("show how the threshold and the rates spread over repeats", () => {
+    const repeated = evaluated(["--scheme", "biohashing", "--bits", "32", "--metrics", "A6", "--repeats", "3"], [10]);
+    const [{ threshold, metrics }] = repeated.results;
+    const [, ...shown] = terminalReport(repeated).match(/SD of repeats +(\S+) +(\S+)/);
+    expect(shown.map(Number)).toEqual([threshold, metrics.A6].map(({ repeats }) => expect.closeTo(repeats.sd, 3)));
+  });
+
   it("hold the same numbers in Markdown", () => {
     const result = study.results.find(({ scheme, bits }) => scheme === "biophasor" && bits === 64);
     const row = read("tables/nine-metrics.biophasor.md")

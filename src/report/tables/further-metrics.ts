@@ -42,6 +42,16 @@ function rowsOf(definition: MetricDefinition, results: Result[]): Row[] {
   const victims = metrics.map((metric, index) => victimCell(metric, results[index]));
   return [
     ...rowIfAny("main", metricLabel(definition), metrics.map(valueAndGap)),
+    ...rowIfAny(
+      "detail",
+      "SD of repeats",
+      metrics.map((metric) => numberCell(metric?.repeats?.sd)),
+    ),
+    ...rowIfAny(
+      "detail",
+      "binomial tail",
+      metrics.map((metric) => numberCell(metric?.exact)),
+    ),
     ...rowIfAny("detail", "control", controls.map(valueAndGap)),
     ...rowIfAny("detail", "at the stolen-key EER", strict),
     ...rowIfAny("detail", "control at the stolen-key EER", controls.map(strictCell)),
@@ -50,10 +60,11 @@ function rowsOf(definition: MetricDefinition, results: Result[]): Row[] {
   ];
 }
 
-/** What the nine leave out. A4 and A7 recur, beside their guesses and floor. */
+/** What the nine leave out. A3, A4 and A7 recur, beside their exact value, guesses and floor. */
 export function furtherMetrics(study: Results, results: Result[]): MetricDefinition[] {
   const needsCompany = ({ id }: MetricDefinition): boolean =>
-    (id === "A4" && study.definitions.some(isGuess)) || results.some(({ metrics }) => metrics[id]?.floor !== undefined);
+    (id === "A4" && study.definitions.some(isGuess)) ||
+    results.some(({ metrics }) => (metrics[id]?.floor ?? metrics[id]?.exact) !== undefined);
   return inReadingOrder(study.definitions).filter((each) => !isOfTheNine(each) || needsCompany(each));
 }
 

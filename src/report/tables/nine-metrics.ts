@@ -20,7 +20,12 @@ export function nineMetricTables(study: Results, results: Result[] = study.resul
     const cells = [numberCell(result.threshold.value), ...metrics.map(valueCell)];
     const inGap = rowIfAny("detail", "worst in gap", metrics.map(gapCell));
     inGap[0]?.cells.unshift(numberCell(result.threshold.worstInGap));
-    const rows: Row[] = [{ kind: "main", label: sizeLabel(result), cells }, ...inGap];
+    const spreads = [result.threshold, ...metrics].map((each) => numberCell(each?.repeats?.sd));
+    const rows: Row[] = [
+      { kind: "main", label: sizeLabel(result), cells },
+      ...rowIfAny("detail", "SD of repeats", spreads),
+      ...inGap,
+    ];
     if (slider?.result !== result) return rows;
     const rates = metrics
       .map((metric) => attackCurve(result, metric))

@@ -22,21 +22,23 @@ function rowLines(row: Row, table: Table, intervals: boolean, marksOf: (cell: Ce
   return [`${values}${END}[-3pt]`, ["", ...small].join(" & ") + END];
 }
 
-/** Breaks before a row that starts something, never between a row and its heading or details. */
+/** Into parts of about one height. Breaks before a row that starts something, never between a row and its heading or details. */
 function pagesOf(rows: Row[], linesOf: (row: Row) => string[]): string[][] {
+  const heightOf = (row: Row): number => 1 + SMALL_LINE * (linesOf(row).length - 1);
+  const total = rows.reduce((sum, row) => sum + heightOf(row), 0);
+  const share = total / Math.ceil(total / MOST_LINES);
   const pages: string[][] = [[]];
   let lastHeading: Row | undefined;
   let height = 0;
   rows.forEach((row, index) => {
     if (row.kind === "heading") lastHeading = row;
     const mayBreak = row.kind !== "detail" && rows[index - 1]?.kind !== "heading";
-    if (mayBreak && height >= MOST_LINES) {
+    if (mayBreak && height >= share) {
       height = 0;
       pages.push(lastHeading && row !== lastHeading ? linesOf(lastHeading) : []);
     }
-    const lines = linesOf(row);
-    pages[pages.length - 1].push(...lines);
-    height += 1 + SMALL_LINE * (lines.length - 1);
+    pages[pages.length - 1].push(...linesOf(row));
+    height += heightOf(row);
   });
   return pages;
 }

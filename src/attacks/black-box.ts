@@ -3,17 +3,16 @@
  * their features follow from their codes, and reads off the features of the stolen code. The first candidates are
  * the population's own samples; later ones lie around the estimate so far.
  */
-import { type Codes, packCodes } from "../core/codes.ts";
+import { type Codes, packCodes, prefixOf } from "../core/codes.ts";
 import { columnMoments, createMatrix, type Matrix, rowOf, selectRows } from "../core/matrix.ts";
-import { combineRows, mapMatrix, rowDots, stackRows, stepsFrom, sum } from "../inference/algebra.ts";
+import { combineRows, mapMatrix, remembered, rowDots, stackRows, stepsFrom, sum } from "../inference/algebra.ts";
 import { priorOf } from "../inference/prior.ts";
 import { variationsOf } from "../inference/variations.ts";
 import { disagreements } from "../kernels/disagreement.ts";
 import { solve } from "../kernels/inference.ts";
 import { type RandomStream, streamFor } from "../random/stream.ts";
-import type { CodeSpace, Inverter, StolenRecord } from "../schemes/contract.ts";
+import type { Awaitable, CodeSpace, Inverter, Keyed, StolenRecord } from "../schemes/contract.ts";
 
-export const DEFAULT_CALLS = 512;
 const LARGEST_ROUND = 256;
 /** Round r spreads its candidates by this over sqrt(r) times the population's spread. */
 const SPREAD = 0.8;
@@ -34,17 +33,17 @@ function realDistances(batches: readonly Codes[]): Matrix {
   return mapMatrix(dots, (value, i, k) => Math.sqrt(Math.max(0, square(i) + square(k) - 2 * value)));
 }
 
+type Protect = (keyed: Keyed) => Awaitable<Codes>;
+
 /** Distances among the candidates' codes and, last, the stolen one, summed over the records. */
-async function codeDistances(candidates: Matrix, records: readonly StolenRecord[], space: CodeSpace): Promise<Matrix> {
-  const total = createMatrix(candidates.rows + 1, candidates.rows + 1);
+async function codeDistances(protect: Protect, records: readonly StolenRecord[], { kind, length }: CodeSpace): Promise<Matrix> {
+  const each: Matrix[] = [];
   for (const { keyed, code } of records) {
-    const batches = [await keyed.protect(candidates), packCodes(space.kind, space.length, code)].map((codes) => ({
-      ...codes,
-      length: space.length,
-    }));
-    const { data } = space.kind === "reals" ? realDistances(batches) : disagreements(batches);
-    for (let at = 0; at < data.length; at++) total.data[at] += data[at];
+    const batches = [prefixOf(await protect(keyed), length), packCodes(kind, length, code)];
+    each.push(kind === "reals" ? realDistances(batches) : disagreements(batches));
   }
+  const [total, ...others] = each;
+  for (const { data } of others) for (let at = 0; at < data.length; at++) total.data[at] += data[at];
   return total;
 }
 
@@ -66,7 +65,7 @@ function mixingWeights(distances: Matrix, ridge: number): Float64Array {
 }
 
 /** Protects at most `calls` rows under each record's key. */
-export function blackBoxSearch(calls: number = DEFAULT_CALLS): Inverter {
+export function blackBoxSearch(calls: number): Inverter {
   const rounds = Math.max(calls < 32 ? 1 : 2, Math.ceil(calls / LARGEST_ROUND));
   const size = Math.floor(calls / rounds);
   return {
@@ -78,12 +77,14 @@ export function blackBoxSearch(calls: number = DEFAULT_CALLS): Inverter {
       const picking = streamFor("candidates");
       const samples = selectRows(population, picking.sample(population.rows, Math.min(size, population.rows)));
       const first = stackRows([samples, around(priorOf(population).mean, size - samples.rows, 1, picking)]);
+      const protectFirst: Protect = remembered((keyed) => keyed.protect(first));
       return async (records, random) => {
-        const regress = async (candidates: Matrix): Promise<Float32Array> =>
-          combineRows(candidates, mixingWeights(await codeDistances(candidates, records, space), RIDGE[space.kind]));
-        let estimate = await regress(first);
+        const regress = async (candidates: Matrix, protect: Protect): Promise<Float32Array> =>
+          combineRows(candidates, mixingWeights(await codeDistances(protect, records, space), RIDGE[space.kind]));
+        let estimate = await regress(first, protectFirst);
         for (let round = 1; round < rounds; round++) {
-          estimate = await regress(around(estimate, size, SPREAD / Math.sqrt(round), random));
+          const candidates = around(estimate, size, SPREAD / Math.sqrt(round), random);
+          estimate = await regress(candidates, (keyed) => keyed.protect(candidates));
         }
         return estimate;
       };

@@ -17,7 +17,6 @@ export interface Climb {
   readonly random: RandomStream;
 }
 
-export const DEFAULT_QUERIES = 1000;
 const SAMPLES_TRIED = 48;
 const SAMPLES_KEPT = 6;
 /** Each batch steps both ways along this many directions. */

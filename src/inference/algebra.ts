@@ -47,6 +47,11 @@ export function stackRows(matrices: readonly Matrix[]): Matrix {
   return stacked;
 }
 
+export const subtract = (a: Matrix, b: Matrix): Matrix => ({
+  ...a,
+  data: a.data.map((value, at) => value - b.data[at]),
+});
+
 export const centre = (matrix: Matrix, mean: ArrayLike<number>): Matrix =>
   mapMatrix(matrix, (value, _, j) => value - mean[j]);
 

@@ -13,9 +13,13 @@ const NEIGHBOURS = 16;
 
 /** The Gaussian that x = exp(u) follows near the point `at`, where x is about at (1 + u - log at). */
 function linearised({ mean, factors, tail }: Prior, at: Float32Array): Prior {
+  const data = factors.data.slice();
+  for (let start = 0; start < data.length; start += at.length) {
+    for (let j = 0; j < at.length; j++) data[start + j] *= at[j];
+  }
   return {
     mean: at.map((x, j) => x * (1 + mean[j] - Math.log(x))),
-    factors: mapMatrix(factors, (value, _, j) => value * at[j]),
+    factors: { ...factors, data },
     tail: tail.map((variance, j) => variance * at[j] ** 2),
   };
 }

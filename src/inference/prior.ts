@@ -3,7 +3,7 @@ import { columnMoments, createMatrix, dot, type Matrix, rowRange } from "../core
 import { whiten } from "../kernels/inference.ts";
 import { multiply, packVectors } from "../kernels/linear.ts";
 import { streamFor } from "../random/stream.ts";
-import { centre, mapMatrix, remembered, rowDots, stackRows, sum, transpose, unitRows } from "./algebra.ts";
+import { centre, mapMatrix, remembered, rowDots, stackRows, subtract, sum, transpose, unitRows } from "./algebra.ts";
 import { chooseShrinkage, covarianceOf, diagonal, mix, spherical, TARGETS } from "./shrinkage.ts";
 
 /** x = mean + sum of z_k factors_k + e, for standard normal z and independent e_j of variance tail_j. */
@@ -51,8 +51,6 @@ function factorise(covariance: Covariance, variances: Float64Array, mostRank: nu
   } while (factors.rows < mostRank && sum(left) > TAIL_SHARE * sum(variances));
   return { factors, tail: Float32Array.from(left, (variance) => Math.max(0, variance)) };
 }
-
-const subtract = (a: Matrix, b: Matrix): Matrix => ({ ...a, data: a.data.map((value, at) => value - b.data[at]) });
 
 function shortPrior(centred: Matrix): Omit<Prior, "mean"> {
   const n = centred.columns;

@@ -6,6 +6,7 @@ import { millsRatio } from "../inference/truncated-normal.ts";
 import { unpackVectors } from "../kernels/linear.ts";
 import type { BasisKeyed } from "./biohashing.ts";
 import type { Inverter, StolenRecord } from "./contract.ts";
+import { withTypicalSample } from "./typical-sample.ts";
 
 /** The keys' vectors, each turned so that its inequality reads <b, row> >= sign tau. */
 function signedVectors(records: readonly StolenRecord<BasisKeyed>[]): { rows: Matrix; signs: number[] } {
@@ -33,7 +34,7 @@ export function biohashingInverters(tau: number): Inverter<BasisKeyed>[] {
         };
       },
     },
-    {
+    ...withTypicalSample<BasisKeyed>({
       name: "posterior mean",
       prepare({ population }) {
         if (tau === 0) {
@@ -46,6 +47,6 @@ export function biohashingInverters(tau: number): Inverter<BasisKeyed>[] {
           return estimate({ rows, bounds: signs.map((sign) => sign * tau) });
         };
       },
-    },
+    }),
   ];
 }

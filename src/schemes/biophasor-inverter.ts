@@ -1,14 +1,19 @@
 /** Each bit of a BioPhasor code is a noisy linear inequality on the features' phases. None tells a feature's sign. */
-import { columnMoments, dot, type Matrix, matrixOfRows, rowOf } from "../core/matrix.ts";
-import { remembered, sum, transpose } from "../inference/algebra.ts";
+import { columnMoments, createMatrix, dot, type Matrix, rowOf } from "../core/matrix.ts";
+import { mapMatrix, remembered, sum, transpose } from "../inference/algebra.ts";
 import { featureEstimate, looksLogNormal } from "../inference/features.ts";
 import { unpackVectors } from "../kernels/linear.ts";
 import type { BasisKeyed } from "./biohashing.ts";
 import { fitLine, type LinearSum, linearSums, phasesOf } from "./biophasor-phases.ts";
-import type { Invert, Inverter, StolenRecord } from "./contract.ts";
+import type { Invert, Inverter } from "./contract.ts";
 
 /** A bit that nearly anyone would get, by this many standard deviations, is left out. On large features, most are. */
 const COMMON = 5;
+
+interface TellingBit extends LinearSum {
+  readonly position: number;
+  readonly spread: number;
+}
 
 /** Reads a feature's size from its phase by regression, and gives it the sign that is usual for it. */
 function featureReader(population: Matrix, phases: Matrix): (phases: Float32Array) => Float32Array {
@@ -26,35 +31,36 @@ function featureReader(population: Matrix, phases: Matrix): (phases: Float32Arra
 
 function prepare(population: Matrix): Invert<BasisKeyed> {
   const phases = phasesOf(population);
-  const { mean } = columnMoments(phases);
+  const mean = Float32Array.from(columnMoments(phases).mean);
   const [sumFor, estimate, read] = [
     linearSums(population, phases),
     featureEstimate(phases),
     featureReader(population, phases),
   ];
 
-  /** The record's telling sums, each scaled to variance 1 and turned so that it is 0 or more. */
-  const tellingSums = remembered(({ keyed, code }: StolenRecord<BasisKeyed>): LinearSum[] => {
-    const vectors = unpackVectors(keyed.vectors);
-    return Array.from(code).flatMap((bit, i) => {
-      const { intercept, slopes, noise } = sumFor(rowOf(vectors, i));
-      const spread = Math.sqrt(dot(slopes, slopes) + noise);
-      if (!(Math.abs(intercept + dot(slopes, mean)) < COMMON * spread)) return [];
-      const scale = (2 * bit - 1) / spread;
-      return {
-        intercept: scale * intercept,
-        slopes: slopes.map((slope) => scale * slope),
-        noise: scale * scale * noise,
-      };
-    });
+  const tellingBits = remembered(({ vectors }: BasisKeyed): TellingBit[] => {
+    const matrix = unpackVectors(vectors);
+    const telling: TellingBit[] = [];
+    for (let position = 0; position < matrix.rows; position++) {
+      const linear = sumFor(rowOf(matrix, position));
+      const spread = Math.sqrt(dot(linear.slopes, linear.slopes) + linear.noise);
+      const usual = linear.intercept + dot(linear.slopes, mean);
+      if (Math.abs(usual) < COMMON * spread) telling.push({ ...linear, position, spread });
+    }
+    return telling;
   });
 
   return (records) => {
-    const sums = records.flatMap(tellingSums);
-    const rows = { ...matrixOfRows(sums.map(({ slopes }) => slopes)), columns: population.columns };
-    return read(
-      estimate({ rows, bounds: sums.map(({ intercept }) => -intercept), noise: sums.map(({ noise }) => noise) }),
+    // Each sum is scaled to about variance 1, and turned so that it is 0 or more.
+    const sums = records.flatMap(({ keyed, code }) =>
+      tellingBits(keyed).map((bit) => ({ ...bit, scale: (2 * code[bit.position] - 1) / bit.spread })),
     );
+    const rows = mapMatrix(
+      createMatrix(sums.length, population.columns),
+      (_, i, j) => sums[i].scale * sums[i].slopes[j],
+    );
+    const bounds = sums.map(({ scale, intercept }) => -scale * intercept);
+    return read(estimate({ rows, bounds, noise: sums.map(({ scale, noise }) => scale * scale * noise) }));
   };
 }
 

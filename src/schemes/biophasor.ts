@@ -6,6 +6,7 @@ import type { BasisKeyed } from "./biohashing.ts";
 import { phaseInverter } from "./biophasor-inverter.ts";
 import { builtIn, type SchemeFactory } from "./built-in.ts";
 import { bitSpace } from "./spaces.ts";
+import { withTypicalSample } from "./typical-sample.ts";
 
 export const biophasor: SchemeFactory<never> = builtIn<never, BasisKeyed>({
   name: "biophasor",
@@ -18,5 +19,5 @@ export const biophasor: SchemeFactory<never> = builtIn<never, BasisKeyed>({
     const vectors = orthonormalVectors(random, length, featureLength);
     return { vectors, protect: (rows: Matrix): Codes => phaseBits(rows, vectors) };
   },
-  inverters: () => [phaseInverter],
+  inverters: () => withTypicalSample(phaseInverter),
 });

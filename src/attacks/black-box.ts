@@ -36,7 +36,11 @@ function realDistances(batches: readonly Codes[]): Matrix {
 type Protect = (keyed: Keyed) => Awaitable<Codes>;
 
 /** Distances among the candidates' codes and, last, the stolen one, summed over the records. */
-async function codeDistances(protect: Protect, records: readonly StolenRecord[], { kind, length }: CodeSpace): Promise<Matrix> {
+async function codeDistances(
+  protect: Protect,
+  records: readonly StolenRecord[],
+  { kind, length }: CodeSpace,
+): Promise<Matrix> {
   const each: Matrix[] = [];
   for (const { keyed, code } of records) {
     const batches = [prefixOf(await protect(keyed), length), packCodes(kind, length, code)];

@@ -23,9 +23,10 @@ export function equalErrorRate(genuine: Scores, impostor: Scores): Statistic {
  * moves the threshold. Where it passes the last impostor, FRR could be anything up to 1.
  */
 export function frrAtFar(genuine: Scores, impostor: Scores, target: number): Statistic {
-  const rejected = rejection(genuine, pointAtFar(genuine, impostor, target).threshold);
-  const far = acceptance(impostor, firstPastFar(impostor, target));
-  const factor = Math.exp(marginOf(far) / far.value);
+  const { threshold } = pointAtFar(genuine, impostor, target);
+  const rejected = rejection(genuine, threshold);
+  const eitherSide = [threshold, firstPastFar(impostor, target)].map((each) => acceptance(impostor, each));
+  const factor = Math.exp(Math.max(...eitherSide.map((far) => (far.value > 0 ? marginOf(far) / far.value : 0))));
   const frrAt = (rate: number): number => pointAtFar(genuine, impostor, rate).frr;
   const most = (target / factor) * totalOf(impostor) >= 1 ? frrAt(target / factor) : 1;
   return { ...rejected, slack: [rejected.value - frrAt(target * factor), most - rejected.value] };

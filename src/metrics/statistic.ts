@@ -111,6 +111,7 @@ export function intervalOf(statistic: Statistic): Interval | undefined {
 export function pairedInterval(a: Statistic, b: Statistic): Interval | undefined {
   const [ofA, ofB] = [intervalOf(a), intervalOf(b)];
   if (!ofA || !ofB) return undefined;
+  if (a === b) return [0, 0];
   const spreads = Math.sqrt(varianceOf(a) * varianceOf(b));
   const correlation = spreads > 1e-18 ? covariance(a, b) / spreads : 0;
   const margin = (x: number, y: number): number => Math.sqrt(Math.max(0, x * x + y * y - 2 * correlation * x * y));

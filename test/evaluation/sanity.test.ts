@@ -133,3 +133,10 @@ test("no property is said to hold unless the attacks that break it were tried", 
     renewability: "untested",
   });
 });
+
+test("linking that too few subjects leave in doubt is not called unlinkable", async () => {
+  const few = generatedDataset({ subjects: 6, length: 128, noise: 0.9 });
+  const [result] = (await evaluate(few, { scheme: "biohashing", bits: 128, queries: 10 })).results;
+  expect(result.metrics.knownKeyLinkEer.value).toBeLessThan(0.3);
+  expect(levels(result).unlinkability).not.toBe("holds");
+});

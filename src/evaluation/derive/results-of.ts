@@ -117,7 +117,9 @@ function derive(study: Study, measures: readonly Measure[], repeats: readonly Ev
 
 function differenceOf(own: readonly Reading[], other: readonly Reading[]): Estimate {
   const [value, worst, strict] = (["value", "worstInGap", "atStolenKeyEer"] as const).map((field) => {
-    const [a, b] = [statisticOf(own, field), statisticOf(other, field)];
+    // Every scheme shares the readings of the unprotected system.
+    const a = statisticOf(own, field);
+    const b = own[0] === other[0] ? a : statisticOf(other, field);
     return a && b && { amount: a.value - b.value, interval: pairedInterval(a, b), subjects: a.subjects };
   });
   if (!value) return { value: null, reason: [...own, ...other].find((reading) => !reading.value)?.reason };

@@ -10,6 +10,8 @@ interface Charge extends Omit<Verdict, "property" | "level"> {
   readonly level: Level;
   /** Orders charges of one level. */
   readonly weight: number;
+  /** It looks bad, but chance could explain it. */
+  readonly doubtful?: boolean;
 }
 
 const LEVELS: readonly Level[] = ["holds", "weak", "broken"];
@@ -31,7 +33,13 @@ const DECISIVE: Record<Property, readonly string[]> = {
 const levelOf = (amount: number, cuts: { weak: number; broken: number }): Level =>
   amount >= cuts.broken ? "broken" : amount > cuts.weak ? "weak" : "holds";
 
-function attackCharge({ id, title, needs }: MetricDefinition, metric: Metric, value: number): Charge {
+/** Old codes show a link only by doing better than any code would: a random one, or a stranger's. */
+function chanceFor({ id, property }: MetricDefinition, { metrics, threshold }: Measured): number {
+  if (property !== "unlinkability" && id !== "revokedCode") return 0;
+  return Math.max(threshold.far, metrics.A3?.worstInGap ?? 0);
+}
+
+function attackCharge({ id, title, needs }: MetricDefinition, metric: Metric, value: number, chance: number): Charge {
   const { worstInGap: rate = value, atStolenKeyEer: strict = value, worstInGapInterval: interval, control } = metric;
   const where = rate > value ? ` at the laxest threshold in the gap (${percent(value)} at the strictest)` : "";
   const outcome =
@@ -42,9 +50,11 @@ function attackCharge({ id, title, needs }: MetricDefinition, metric: Metric, va
     control?.atStolenKeyEer === undefined ? "" : `, against ${percent(control.atStolenKeyEer)} from a stranger's code`;
   const strictly =
     rate > 0 && (stranger || strict < rate) ? ` At the stolen-key EER threshold: ${percent(strict)}${stranger}.` : "";
-  const summary = `"${title}" ${outcome}.${strictly}`;
+  const byChance = chance > ATTACK_RATE.weak ? ` An unrelated code passes ${percent(chance)} of the time.` : "";
+  const summary = `"${title}" ${outcome}.${strictly}${byChance}`;
   return {
-    level: levelOf(rate, ATTACK_RATE),
+    // The rate of chance is itself an estimate, so it is allowed for twice, up to 10 points.
+    level: levelOf(rate - chance - Math.min(chance, ATTACK_RATE.broken), ATTACK_RATE),
     weight: 1 + rate + strict / 100,
     metric: id,
     value: rate,
@@ -60,6 +70,7 @@ function scoreCharge({ id, needs }: MetricDefinition, metric: Metric, value: num
     const level = certain ? levelOf(amount, cuts) : "holds";
     return {
       level,
+      doubtful: !certain && amount >= (cuts.weak + cuts.broken) / 2,
       weight: level === "holds" && id === "knownKeyLinkEer" ? 3 : amount,
       metric: id,
       value,
@@ -102,8 +113,10 @@ function accuracyVerdict({ accuracy, threshold }: Measured): Verdict {
   const unusable = threshold.frr > UNUSABLE_FRR;
   // A point of EER is allowed on top, so that two tiny rates are not compared by their ratio.
   const level = unusable || worst >= USELESS_EER ? "broken" : levelOf(worst / (original + 0.01), ERROR_RATIO);
+  const interval = accuracy.stolenKey?.eer.interval;
+  const range = interval ? ` (${interval.map(percent).join(" to ")})` : "";
   const rejects = unusable ? ` The threshold rejects ${percent(threshold.frr)} of genuine attempts.` : "";
-  const summary = `The EER is ${percent(normal)} with secret keys and ${percent(stolen)} with a stolen key, against ${percent(original)} without protection.${rejects}`;
+  const summary = `The EER is ${percent(normal)} with secret keys and ${percent(stolen)} with a stolen key${range}, against ${percent(original)} without protection.${rejects}`;
   return { property: "accuracy", level, metric: "stolenKeyEer", value: stolen, summary };
 }
 
@@ -111,17 +124,21 @@ function verdictOn(property: Property, result: Measured, definitions: readonly M
   const charges = definitions.flatMap((definition) => {
     const metric = result.metrics[definition.id];
     if (definition.property !== property || metric.value === null) return [];
-    return (definition.kind === "attack" ? attackCharge : scoreCharge)(definition, metric, metric.value) ?? [];
+    if (definition.kind !== "attack") return scoreCharge(definition, metric, metric.value) ?? [];
+    return attackCharge(definition, metric, metric.value, chanceFor(definition, result));
   });
   charges.sort((a, b) => LEVELS.indexOf(b.level) - LEVELS.indexOf(a.level) || b.weight - a.weight);
   const missing = DECISIVE[property].filter((id) => typeof result.metrics[id]?.value !== "number");
   const notRun = `No verdict without ${missing.join(" and ")}, which --metrics all measures.`;
   if (charges.length === 0) return { property, level: "untested", summary: notRun };
 
-  const { weight: _, ...lead } = charges[0];
+  const doubt = charges[0].level === "holds" ? charges.find(({ doubtful }) => doubtful) : undefined;
+  const { weight: _, doubtful: __, ...lead } = doubt ?? charges[0];
   const rebuilt = charges.find(({ metric }) => metric === "inversionCosine" && metric !== lead.metric);
   const summary = rebuilt ? `${lead.summary} ${rebuilt.summary}` : lead.summary;
   if (lead.level !== "holds") return { property, ...lead, summary };
+  if (doubt)
+    return { property, ...lead, level: "untested", summary: `${summary} There are too few subjects to be sure.` };
   if (missing.length > 0) return { property, ...lead, level: "untested", summary: `${summary} ${notRun}` };
   if (result.threshold.frr <= UNUSABLE_FRR) return { property, ...lead, summary };
   return {

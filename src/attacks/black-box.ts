@@ -1,10 +1,10 @@
 /**
- * Inversion of any scheme, by calling it. Each round protects candidates, learns by kernel ridge regression how
+ * Inversion of any scheme, by calling it. Each of two rounds protects candidates, learns by kernel ridge regression how
  * their features follow from their codes, and reads off the features of the stolen code. The first candidates are
- * the population's own samples; later ones lie around the estimate so far.
+ * the population's own samples; the second lie around the first estimate.
  */
 import { type Codes, packCodes, prefixOf } from "../core/codes.ts";
-import { columnMoments, createMatrix, type Matrix, rowOf, selectRows } from "../core/matrix.ts";
+import { columnMoments, createMatrix, type Matrix, matrixOfRows, rowOf, selectRows } from "../core/matrix.ts";
 import { combineRows, mapMatrix, remembered, rowDots, stackRows, stepsFrom, sum } from "../inference/algebra.ts";
 import { priorOf } from "../inference/prior.ts";
 import { variationsOf } from "../inference/variations.ts";
@@ -13,8 +13,8 @@ import { solve } from "../kernels/inference.ts";
 import { type RandomStream, streamFor } from "../random/stream.ts";
 import type { Awaitable, CodeSpace, Inverter, Keyed, StolenRecord } from "../schemes/contract.ts";
 
-const LARGEST_ROUND = 256;
-/** Round r spreads its candidates by this over sqrt(r) times the population's spread. */
+const LARGEST_BATCH = 256;
+/** The second round spreads its candidates by this share of the population's spread. */
 const SPREAD = 0.8;
 /** The ridge, as a share of the kernel's mean diagonal. Bits and symbols are coarse, so they need far more. */
 const RIDGE = { bits: 0.7, symbols: 0.7, reals: 0.05 };
@@ -68,29 +68,38 @@ function mixingWeights(distances: Matrix, ridge: number): Float64Array {
   return weights.map((weight) => weight + offset);
 }
 
-/** Protects at most `calls` rows under each record's key. */
+/**
+ * Protects at most `calls` rows under each record's key. Each further round would forget more of the prior, so a
+ * larger budget buys more batches a round, whose answers are averaged.
+ */
 export function blackBoxSearch(calls: number): Inverter {
-  const rounds = Math.max(calls < 32 ? 1 : 2, Math.ceil(calls / LARGEST_ROUND));
-  const size = Math.floor(calls / rounds);
+  const batches = Math.ceil(calls / 2 / LARGEST_BATCH);
+  const size = Math.floor(calls / 2 / batches);
   return {
     name: "black-box search",
     prepare({ population, space }) {
-      const variations = variationsOf(population);
+      const [{ mean }, variations] = [priorOf(population), variationsOf(population)];
       const around = (origin: Float32Array, count: number, spread: number, random: RandomStream): Matrix =>
         stepsFrom(origin, variations, random.sample(variations.rows, count), spread);
       const picking = streamFor("candidates");
       const samples = selectRows(population, picking.sample(population.rows, Math.min(size, population.rows)));
-      const first = stackRows([samples, around(priorOf(population).mean, size - samples.rows, 1, picking)]);
+      const first = stackRows([samples, around(mean, size - samples.rows, 1, picking)]);
       const protectFirst: Protect = remembered((keyed) => keyed.protect(first));
       return async (records, random) => {
-        const regress = async (candidates: Matrix, protect: Protect): Promise<Float32Array> =>
-          combineRows(candidates, mixingWeights(await codeDistances(protect, records, space), RIDGE[space.kind]));
-        let estimate = await regress(first, protectFirst);
-        for (let round = 1; round < rounds; round++) {
-          const candidates = around(estimate, size, SPREAD / Math.sqrt(round), random);
-          estimate = await regress(candidates, (keyed) => keyed.protect(candidates));
-        }
-        return estimate;
+        const regress = async (candidates: Matrix): Promise<Float32Array> => {
+          const protect: Protect = candidates === first ? protectFirst : (keyed) => keyed.protect(candidates);
+          return combineRows(
+            candidates,
+            mixingWeights(await codeDistances(protect, records, space), RIDGE[space.kind]),
+          );
+        };
+        const round = async (draw: (batch: number) => Matrix): Promise<Float32Array> => {
+          const answers: Float32Array[] = [];
+          for (let batch = 0; batch < batches; batch++) answers.push(await regress(draw(batch)));
+          return Float32Array.from(columnMoments(matrixOfRows(answers)).mean);
+        };
+        const rough = await round((batch) => (batch === 0 ? first : around(mean, size, 1, random)));
+        return round(() => around(rough, size, SPREAD, random));
       };
     },
   };

@@ -46,12 +46,15 @@ function logNormalEstimate(samples: Matrix): Estimate {
   };
 }
 
-/** For inequalities with bounds, which tell the features' size too. */
-export const featureEstimate: (population: Matrix) => Estimate = remembered((population) => {
-  if (looksLogNormal(population)) return logNormalEstimate(population);
-  const prior = priorOf(population);
+export function normalEstimate(samples: Matrix): Estimate {
+  const prior = priorOf(samples);
   return (inequalities) => posteriorMean(prior, inequalities);
-});
+}
+
+/** For inequalities with bounds, which tell the features' size too. */
+export const featureEstimate: (population: Matrix) => Estimate = remembered((population) =>
+  (looksLogNormal(population) ? logNormalEstimate : normalEstimate)(population),
+);
 
 const directionsOf: (population: Matrix) => Matrix = remembered(unitRows);
 

@@ -1,7 +1,7 @@
 /** Each bit of a BioPhasor code is a noisy linear inequality on the features' phases. None tells a feature's sign. */
 import { columnMoments, createMatrix, dot, type Matrix, rowOf } from "../core/matrix.ts";
 import { mapMatrix, remembered, sum, transpose } from "../inference/algebra.ts";
-import { featureEstimate, looksLogNormal } from "../inference/features.ts";
+import { featureEstimate, looksLogNormal, normalEstimate } from "../inference/features.ts";
 import { unpackVectors } from "../kernels/linear.ts";
 import type { BasisKeyed } from "./biohashing.ts";
 import { fitLine, type LinearSum, linearSums, phasesOf } from "./biophasor-phases.ts";
@@ -16,8 +16,7 @@ interface TellingBit extends LinearSum {
 }
 
 /** Reads a feature's size from its phase by regression, and gives it the sign that is usual for it. */
-function featureReader(population: Matrix, phases: Matrix): (phases: Float32Array) => Float32Array {
-  const inLogs = looksLogNormal(phases) && population.data.every((value) => value !== 0);
+function featureReader(population: Matrix, phases: Matrix, inLogs: boolean): (phases: Float32Array) => Float32Array {
   const [forth, back] = inLogs ? [Math.log, Math.exp] : [Number, Number];
   const [byPhase, byFeature] = [transpose(phases), transpose(population)];
   const readers = Array.from({ length: population.columns }, (_, j) => {
@@ -32,11 +31,10 @@ function featureReader(population: Matrix, phases: Matrix): (phases: Float32Arra
 function prepare(population: Matrix): Invert<BasisKeyed> {
   const phases = phasesOf(population);
   const mean = Float32Array.from(columnMoments(phases).mean);
-  const [sumFor, estimate, read] = [
-    linearSums(population, phases),
-    featureEstimate(phases),
-    featureReader(population, phases),
-  ];
+  // The phase of a feature that passes through 0 has too long a tail in logarithms.
+  const inLogs = population.data.every((value) => value > 0) && looksLogNormal(phases);
+  const estimate = (inLogs ? featureEstimate : normalEstimate)(phases);
+  const [sumFor, read] = [linearSums(population, phases), featureReader(population, phases, inLogs)];
 
   const tellingBits = remembered(({ vectors }: BasisKeyed): TellingBit[] => {
     const matrix = unpackVectors(vectors);

@@ -7,7 +7,7 @@ import { argument, definingPhase, QUARTER_TURN } from "./arctangent";
 import { estimateError, estimateTile, quantiseRow, SCALE, sumOfLanes } from "./estimate";
 
 /** Terms with y_j below this times sqrt(n) count as linear. It bears on speed alone. */
-const LINEAR_LIMIT: f32 = 0.22;
+const LINEAR_LIMIT: f32 = 0.14;
 /** Larger y_j are cut to 2^28, so that a product of a few factors cannot overflow. */
 const LARGEST_Y: f32 = 268435456;
 /** The product is scaled back before it could grow by 2^GROWTH_BITS. */
@@ -104,14 +104,14 @@ function shrinking(re: v128, im: v128): v128 {
 }
 
 /** The product of the listed factors for a panel's 8 vectors: 8 lanes each of its whole turns, re and im. */
-function multiplyFactors(at: usize, end: usize, panel: usize, out: usize): void {
+export function multiplyFactors(at: usize, end: usize, panel: usize, out: usize): void {
   const one = f32x4.splat(1);
   let reLow = one;
   let reHigh = one;
   let imLow = f32x4.splat(0);
   let imHigh = imLow;
-  let turnsLow = imLow;
-  let turnsHigh = imLow;
+  let sides = imLow;
+  let turns = imLow;
   for (; at < end; at += PAIR) {
     let first = panel + load<u32>(at);
     if (first & 1) {
@@ -130,32 +130,33 @@ function multiplyFactors(at: usize, end: usize, panel: usize, out: usize): void 
     let s = f32x4.mul(y1, v128.load(first));
     let t = f32x4.mul(y2, v128.load(second));
     let re = f32x4.sub(one, f32x4.mul(s, t));
-    let im = f32x4.add(s, t);
-    let next = f32x4.add(f32x4.mul(reLow, im), f32x4.mul(imLow, re));
-    reLow = f32x4.sub(f32x4.mul(reLow, re), f32x4.mul(imLow, im));
-    turnsLow = i32x4.add(turnsLow, passage(imLow, im, next));
-    imLow = next;
+    const pairLow = f32x4.add(s, t);
+    s = f32x4.mul(reLow, pairLow);
+    reLow = f32x4.sub(f32x4.mul(reLow, re), f32x4.mul(imLow, pairLow));
+    imLow = f32x4.add(s, f32x4.mul(imLow, re));
     s = f32x4.mul(y1, v128.load(first, 16));
     t = f32x4.mul(y2, v128.load(second, 16));
     re = f32x4.sub(one, f32x4.mul(s, t));
-    im = f32x4.add(s, t);
-    next = f32x4.add(f32x4.mul(reHigh, im), f32x4.mul(imHigh, re));
-    reHigh = f32x4.sub(f32x4.mul(reHigh, re), f32x4.mul(imHigh, im));
-    turnsHigh = i32x4.add(turnsHigh, passage(imHigh, im, next));
-    imHigh = next;
+    const pairHigh = f32x4.add(s, t);
+    s = f32x4.mul(reHigh, pairHigh);
+    reHigh = f32x4.sub(f32x4.mul(reHigh, re), f32x4.mul(imHigh, pairHigh));
+    imHigh = f32x4.add(s, f32x4.mul(imHigh, re));
+    const nextSides = signsOf(imLow, imHigh);
+    turns = i16x8.add(turns, v128.andnot(i16x8.sub(sides, nextSides), v128.xor(sides, signsOf(pairLow, pairHigh))));
+    sides = nextSides;
   }
-  v128.store(out, f32x4.mul(f32x4.convert_i32x4_s(turnsLow), f32x4.splat(<f32>(2 * Math.PI))));
-  v128.store(out, f32x4.mul(f32x4.convert_i32x4_s(turnsHigh), f32x4.splat(<f32>(2 * Math.PI))), 16);
+  const turn = f32x4.splat(<f32>(2 * Math.PI));
+  v128.store(out, f32x4.mul(f32x4.convert_i32x4_s(i32x4.extend_low_i16x8_s(turns)), turn));
+  v128.store(out, f32x4.mul(f32x4.convert_i32x4_s(i32x4.extend_high_i16x8_s(turns)), turn), 16);
   v128.store(out, reLow, 32);
   v128.store(out, reHigh, 48);
   v128.store(out, imLow, 64);
   v128.store(out, imHigh, 80);
 }
 
-/** +1 or -1 where a product passed pi or -pi, from the imaginary parts of its two factors and of itself. */
-function passage(before: v128, factor: v128, after: v128): v128 {
-  const side = i32x4.shr_s(before, 31);
-  return v128.andnot(i32x4.sub(side, i32x4.shr_s(after, 31)), v128.xor(side, i32x4.shr_s(factor, 31)));
+/** 8 lanes of 16 bits: -1 where the sign bit is set, else 0. */
+function signsOf(low: v128, high: v128): v128 {
+  return i16x8.shr_s(i16x8.narrow_i32x4_s(low, high), 15);
 }
 
 /** Writes a byte a panel for each row. `scratch` has room for 256 + 4 n bytes and 10 n + 48 a row. */
@@ -210,7 +211,7 @@ export function biophasor(
       }
       for (let unsure = used & ~sure; unsure !== 0; unsure &= unsure - 1) {
         const lane = ctz(unsure);
-        if (definingPhase(rows + r * n * 4, vectors + (p * 8 + lane) * n * 4, n) >= 0) bits |= 1 << lane;
+        if (definingPhase(rows + r * n * 4, vectors + (p * 8 + lane) * n * 4, n, linear) >= 0) bits |= 1 << lane;
       }
       store<u8>(out + r * panelCount + p, bits & used);
       start = end;

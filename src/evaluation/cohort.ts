@@ -21,7 +21,11 @@ export interface CohortData {
 
 const POPULATION_ROWS = 1000;
 
-export const range = (start: number, end: number): number[] => Array.from({ length: end - start }, (_, i) => start + i);
+export function range(start: number, end: number): number[] {
+  const values: number[] = [];
+  for (let value = start; value < end; value++) values.push(value);
+  return values;
+}
 
 /** All the items, or a seeded sample of `most`. */
 export function atMost(most: number, items: Int32Array, random: RandomStream): Int32Array {

@@ -89,12 +89,14 @@ function sharesWithout(bins: Bins, scores: Scores): Map<number, Float64Array> {
   const all = countsIn(bins, scores);
   const binOf = scores.values.map((distance) => firstIndex(all.length, (k) => bins.tops[k] >= distance));
   const rest = new Map<number, Float64Array>();
-  scores.eachShare((group, index, count) => {
-    const counts = rest.get(group) ?? all.slice();
-    rest.set(group, counts);
-    const bin = binOf[index];
-    counts[bin] = Math.max(0, counts[bin] - count);
-  });
+  for (const { triples, places } of scores.sides) {
+    for (let k = 0; k < places.length; k++) {
+      const [group, bin] = [triples[3 * k], binOf[places[k]]];
+      const counts = rest.get(group) ?? all.slice();
+      rest.set(group, counts);
+      counts[bin] = Math.max(0, counts[bin] - triples[3 * k + 2]);
+    }
+  }
   return new Map([...rest].map(([group, counts]) => [group, normalised(counts)]));
 }
 

@@ -1,61 +1,62 @@
 /** Distances that remember whose they are, so that each subject can be left out in turn. */
 import { countAt, countAtMost, type Distribution, firstIndex, totalOf } from "./distribution.ts";
 import type { Statistic } from "./statistic.ts";
-import { distanceOf, GROUPS, type Tally } from "./tally.ts";
+import { distanceOf, GROUPS, pool, type Tally } from "./tally.ts";
+
+/** Triples of group, cell and count, and for each the index of its distance in `values`. */
+interface Side {
+  readonly triples: Int32Array;
+  readonly places: Int32Array;
+}
 
 export interface Scores extends Distribution {
   readonly steps: number;
   readonly subjects: number;
-  /** Calls `visit` for the attempts that each group had a part in, on either side, with their index in `values`. */
-  eachShare(visit: (group: number, index: number, count: number) => void): void;
+  /** The attempts by victim and, where someone else's sample was presented, by that subject too. */
+  readonly sides: readonly Side[];
+  /** The attempts that each group had a part in. */
+  readonly sizes: Float64Array;
 }
 
-/** `bySource` counts the same attempts by the subject whose sample was presented, when that is someone else. */
 export function scoresOf(subjects: number, byVictim: Tally, bySource?: Tally): Scores {
-  const { steps, triples } = byVictim;
-  let [lowest, highest] = [2 ** 31, 0];
-  for (let i = 1; i < triples.length; i += 3) {
-    lowest = Math.min(lowest, triples[i]);
-    highest = Math.max(highest, triples[i]);
+  const { steps } = byVictim;
+  const tallies = bySource ? [byVictim, bySource] : [byVictim];
+  const { cells, totals, places } = pool(tallies);
+  const [values, before] = [new Float64Array(cells.length), new Float64Array(cells.length + 1)];
+  for (let k = 0; k < cells.length; k++) {
+    values[k] = distanceOf(steps, cells[k]);
+    before[k + 1] = before[k] + totals[k];
   }
-  const counts = new Float64Array(highest - lowest + 1);
-  for (let i = 1; i < triples.length; i += 3) counts[triples[i] - lowest] += triples[i + 1];
-  const indices = new Int32Array(counts.length);
-  const [values, before]: number[][] = [[], [0]];
-  for (let k = 0; k < counts.length; k++) {
-    if (counts[k] === 0) continue;
-    indices[k] = values.length;
-    before.push(before[values.length] + counts[k]);
-    values.push(distanceOf(steps, lowest + k));
-  }
-  const sides = bySource ? [triples, bySource.triples] : [triples];
+  const sizes = new Float64Array(GROUPS);
+  for (const { triples } of tallies) for (let i = 0; i < triples.length; i += 3) sizes[triples[i]] += triples[i + 2];
   return {
     steps,
     subjects,
-    values: Float64Array.from(values),
-    before: Float64Array.from(before),
-    eachShare(visit): void {
-      for (const side of sides) {
-        for (let i = 0; i < side.length; i += 3) visit(side[i], indices[side[i + 1] - lowest], side[i + 2]);
-      }
-    },
+    values,
+    before,
+    sizes,
+    sides: tallies.map(({ triples }, k) => ({ triples, places: places[k] })),
   };
 }
 
 /** The mean over attempts of `worth[k]`, for an attempt at distance `values[k]`. */
 export function meanOver(scores: Scores, worth: Float64Array, form: Statistic["form"]): Statistic {
+  const { sizes, sides, subjects } = scores;
   const total = totalOf(scores);
   let sum = 0;
   for (let k = 0; k < worth.length; k++) sum += worth[k] * countAt(scores, k);
   const value = sum / total;
-  const excess = new Float64Array(GROUPS);
-  const sizes = new Float64Array(GROUPS);
-  scores.eachShare((group, index, count) => {
-    excess[group] += count * (worth[index] - value);
-    sizes[group] += count;
-  });
-  const deviations = excess.map((amount, group) => (sizes[group] < total ? amount / (total - sizes[group]) : 0));
-  return { value, deviations, groups: sizes.filter((size) => size > 0).length, subjects: scores.subjects, form };
+  const deviations = new Float64Array(GROUPS);
+  for (const { triples, places } of sides) {
+    for (let k = 0; k < places.length; k++)
+      deviations[triples[3 * k]] += triples[3 * k + 2] * (worth[places[k]] - value);
+  }
+  let groups = 0;
+  for (let group = 0; group < GROUPS; group++) {
+    deviations[group] = sizes[group] < total ? deviations[group] / (total - sizes[group]) : 0;
+    if (sizes[group] > 0) groups++;
+  }
+  return { value, deviations, groups, subjects, form };
 }
 
 function sideOf(scores: Scores, threshold: number, accepted: boolean): Statistic {

@@ -33,7 +33,23 @@ export function distanceOf(steps: number, cell: number): number {
 }
 
 /** Counts by cell, all zero between uses. Pages that are never touched take no memory. */
-let counts: Int32Array | undefined;
+let scratch: Int32Array | undefined;
+
+function emptyCounts(): Int32Array {
+  scratch ??= new Int32Array(FINE_CELLS);
+  return scratch;
+}
+
+/** Insertion is quicker than `sort()` on the few cells that most groups have. */
+function sortRange(cells: Int32Array, start: number, end: number): void {
+  if (end - start > 24) return void cells.subarray(start, end).sort();
+  for (let i = start + 1; i < end; i++) {
+    const cell = cells[i];
+    let at = i;
+    for (; at > start && cells[at - 1] > cell; at--) cells[at] = cells[at - 1];
+    cells[at] = cell;
+  }
+}
 
 /** Sorts triples by group and cell, and adds up the repeats. */
 function compact(parts: readonly Int32Array[]): Int32Array {
@@ -49,7 +65,7 @@ function compact(parts: readonly Int32Array[]): Int32Array {
       weights[at] = part[i + 2];
     }
   }
-  counts ??= new Int32Array(FINE_CELLS);
+  const counts = emptyCounts();
   const triples = new Int32Array(3 * cells.length);
   let size = 0;
   for (let group = 0, start = 0; group < GROUPS; start = ends[group++]) {
@@ -59,7 +75,7 @@ function compact(parts: readonly Int32Array[]): Int32Array {
       if (counts[cell] === 0) cells[distinct++] = cell;
       counts[cell] += weights[i];
     }
-    if (distinct - start > 1) cells.subarray(start, distinct).sort();
+    sortRange(cells, start, distinct);
     for (let i = start; i < distinct; i++) {
       triples[size++] = group;
       triples[size++] = cells[i];
@@ -75,14 +91,51 @@ export function tallyOf(steps: number, groups: number | Int32Array, distances: A
   const triples = new Int32Array(3 * distances.length);
   for (let i = 0; i < distances.length; i++) {
     const distance = distances[i];
-    if (!(distance >= 0 && distance <= LARGEST_DISTANCE)) {
-      throw new InputError(`A distance came out as ${distance}. Distances must be finite, and 0 or more.`);
+    if (!(distance >= 0 && distance <= (steps > 0 ? 1 : LARGEST_DISTANCE))) {
+      throw new InputError(
+        `A distance came out as ${distance}. It must be finite and 0 or more, and a share at most 1.`,
+      );
     }
     triples[3 * i] = typeof groups === "number" ? groups : groups[i];
     triples[3 * i + 1] = cellOf(steps, distance);
     triples[3 * i + 2] = 1;
   }
-  return { steps, triples };
+  return { steps, triples: typeof groups === "number" ? mergeRepeats(triples) : triples };
+}
+
+/** For one group's triples with counts of 1, in place. */
+function mergeRepeats(triples: Int32Array): Int32Array {
+  const counts = emptyCounts();
+  let size = 0;
+  for (let i = 1; i < triples.length; i += 3) {
+    const cell = triples[i];
+    triples[size + 1] = cell;
+    if (counts[cell]++ === 0) size += 3;
+  }
+  for (let i = 1; i < size; i += 3) {
+    triples[i + 1] = counts[triples[i]];
+    counts[triples[i]] = 0;
+  }
+  return triples.slice(0, size);
+}
+
+/** The first tally's cells, ascending, with their counts over all groups; and each triple's place among those cells. */
+export function pool(tallies: readonly Tally[]): { cells: Int32Array; totals: Float64Array; places: Int32Array[] } {
+  const [{ triples }] = tallies;
+  const placeOf = emptyCounts();
+  const seen: number[] = [];
+  for (let i = 1; i < triples.length; i += 3) if (placeOf[triples[i]]++ === 0) seen.push(triples[i]);
+  const cells = new Int32Array(seen).sort();
+  for (let k = 0; k < cells.length; k++) placeOf[cells[k]] = k;
+  const places = tallies.map((tally) => {
+    const each = new Int32Array(tally.triples.length / 3);
+    for (let k = 0; k < each.length; k++) each[k] = placeOf[tally.triples[3 * k + 1]];
+    return each;
+  });
+  const totals = new Float64Array(cells.length);
+  for (let k = 0; k < places[0].length; k++) totals[places[0][k]] += triples[3 * k + 2];
+  for (let k = 0; k < cells.length; k++) placeOf[cells[k]] = 0;
+  return { cells, totals, places };
 }
 
 /** Named tallies. They grow with the number of distinct distances, not with the number of attempts. */

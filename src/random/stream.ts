@@ -31,12 +31,14 @@ export function keyBytes(key: Key): Uint8Array {
 
 /** A key's endless stream: ChaCha20 (RFC 8439) keyed by the key's SHA-256, with a zero nonce, from block 0. */
 export class RandomStream {
-  private readonly next: (count: number) => Uint8Array;
+  private readonly key: Uint8Array;
+  /** Started at the first draw, because many streams are never drawn from. */
+  private next?: (count: number) => Uint8Array;
   private buffer: Uint8Array = new Uint8Array(0);
   private position = 0;
 
   constructor(key: Key) {
-    this.next = cipher(sha256(keyBytes(key)));
+    this.key = Uint8Array.from(keyBytes(key));
   }
 
   bytes(count: number): Uint8Array {
@@ -113,6 +115,7 @@ export class RandomStream {
   }
 
   private refill(wanted: number): void {
+    this.next ??= cipher(sha256(this.key));
     this.buffer = this.next(Math.min(LARGEST_REFILL, Math.max(SMALLEST_REFILL, Math.ceil(wanted / BLOCK) * BLOCK)));
     this.position = 0;
   }

@@ -8,6 +8,7 @@ import { builtIn, type SchemeFactory, type SyncKeyed } from "./built-in.ts";
 import type { CodeSpace } from "./contract.ts";
 import { LONGEST_CODE } from "./lengths.ts";
 import { bitSpace } from "./spaces.ts";
+import { withTypicalSample } from "./typical-sample.ts";
 
 export interface OrderKeyed extends SyncKeyed {
   /** The features' indices, in the order in which their bits form words. */
@@ -63,5 +64,5 @@ export const bloom: SchemeFactory<"word" | "block"> = builtIn<"word" | "block", 
     const order = random.permutation(featureLength);
     return { order, protect: (rows) => bloomFilters(rows, order, layout, length) };
   },
-  inverters: (_, layout) => [filtersInverter(layout)],
+  inverters: (_, layout) => withTypicalSample(filtersInverter(layout)),
 });

@@ -3,6 +3,7 @@ import { largestProjections } from "../kernels/schemes/iom.ts";
 import { builtIn, type SchemeFactory, type SyncKeyed } from "./built-in.ts";
 import { projectionsInverter } from "./iom-inverters.ts";
 import { symbolSpace } from "./spaces.ts";
+import { withTypicalSample } from "./typical-sample.ts";
 
 export interface ProjectionsKeyed extends SyncKeyed {
   /** Row i q + j is candidate j of symbol i. */
@@ -27,5 +28,5 @@ export const iomGrp: SchemeFactory<"q"> = builtIn<"q", ProjectionsKeyed>({
     const vectors = { rows: length * q, columns: featureLength, data: random.normal(length * q * featureLength) };
     return { vectors, protect: largestProjections(vectors, q) };
   },
-  inverters: () => [projectionsInverter],
+  inverters: () => withTypicalSample(projectionsInverter),
 });

@@ -3,6 +3,7 @@ import { largestProducts } from "../kernels/schemes/iom.ts";
 import { builtIn, type SchemeFactory, type SyncKeyed } from "./built-in.ts";
 import { productsInverter } from "./iom-inverters.ts";
 import { symbolSpace } from "./spaces.ts";
+import { withTypicalSample } from "./typical-sample.ts";
 
 export interface ProductsKeyed extends SyncKeyed {
   /** picks[symbol][candidate][factor] is a feature's index. */
@@ -37,5 +38,5 @@ export const iomUrp: SchemeFactory<"k" | "p"> = builtIn<"k" | "p", ProductsKeyed
     }
     return { picks, protect: (rows) => largestProducts(rows, picks, k, p) };
   },
-  inverters: (_, { p }) => [productsInverter(p)],
+  inverters: (_, { p }) => withTypicalSample(productsInverter(p)),
 });

@@ -3,6 +3,7 @@ import { type Polynomial, windowPolynomials } from "../kernels/schemes/polyprote
 import { builtIn, type SchemeFactory, type SyncKeyed } from "./built-in.ts";
 import { polynomialInverter } from "./polyprotect-inverter.ts";
 import { realSpace } from "./spaces.ts";
+import { withTypicalSample } from "./typical-sample.ts";
 
 export interface PolynomialKeyed extends SyncKeyed, Polynomial {}
 
@@ -30,5 +31,5 @@ export const polyprotect: SchemeFactory<"w" | "o"> = builtIn<"w" | "o", Polynomi
     };
     return { ...polynomial, protect: (rows) => windowPolynomials(rows, polynomial, length) };
   },
-  inverters: () => [polynomialInverter],
+  inverters: () => withTypicalSample(polynomialInverter),
 });

@@ -1,13 +1,15 @@
 /** Each symbol of an index-of-max code is a race, and says that its winner scored at least as much as every rival. */
 import { columnMoments, createMatrix, type Matrix, rowOf } from "../core/matrix.ts";
-import { ascending, mapMatrix, remembered, sum, unitRows } from "../inference/algebra.ts";
+import { ascending, mapMatrix, norm, remembered, sum, unitRows } from "../inference/algebra.ts";
 import { directionEstimate, scaleOf } from "../inference/features.ts";
 import { priorOf } from "../inference/prior.ts";
 import { posteriorMean } from "../inference/propagation.ts";
 import { beginInference } from "../kernels/inference.ts";
+import { streamFor } from "../random/stream.ts";
 import type { Inverter, StolenRecord } from "./contract.ts";
 import type { ProjectionsKeyed } from "./iom-grp.ts";
 import type { ProductsKeyed } from "./iom-urp.ts";
+import { climbedStart, productsOf } from "./iom-urp-start.ts";
 
 /** Two candidates of one race, counted across all the races of a key. */
 interface Contest<K> {
@@ -20,17 +22,21 @@ interface Races<K> {
   /** Candidates a race. */
   readonly size: number;
   readonly rounds: number;
+  /** For a solver that is only approximate, which the contests that it gets most wrong would lead astray. */
+  readonly pickAtRandom?: boolean;
   /** Every candidate's score, were `at` the features. */
   scores(keyed: K, at: Float32Array): Float64Array;
   solve(contests: readonly Contest<K>[], at: Float32Array, round: number): Float32Array;
 }
 
 const CONTESTS_A_ROUND = 192;
+/** A mean of unit vectors shorter than this is no guide to any one of them. */
+const WEAK_MEAN = 0.5;
 
 /** Most rivals lose by too much to tell anything. Each round adds those that come closest, then estimates afresh. */
 function byClosestContests<K extends StolenRecord["keyed"]>(
   records: readonly StolenRecord<K>[],
-  { size, rounds, scores, solve }: Races<K>,
+  { size, rounds, pickAtRandom, scores, solve }: Races<K>,
   start: Float32Array,
 ): Float32Array {
   const rivalsEach = Math.ceil(CONTESTS_A_ROUND / sum(records.map(({ code }) => code.length)));
@@ -55,7 +61,8 @@ function byClosestContests<K extends StolenRecord["keyed"]>(
         }
       }
     }
-    for (const i of ascending(open.map(({ lead }) => lead)).slice(0, CONTESTS_A_ROUND)) {
+    const turns = pickAtRandom ? streamFor("contests", round).uniform(open.length) : open.map(({ lead }) => lead);
+    for (const i of ascending(turns).slice(0, CONTESTS_A_ROUND)) {
       used[open[i].record][open[i].rival] = 1;
       contests.push(open[i]);
     }
@@ -105,22 +112,18 @@ function gradients(
   return rows;
 }
 
-function productsOf({ picks }: ProductsKeyed, at: Float32Array, p: number): Float64Array {
-  const products = new Float64Array(picks.length / p).fill(1);
-  for (let i = 0; i < products.length; i++) for (let f = 0; f < p; f++) products[i] *= at[picks[i * p + f]];
-  return products;
-}
-
 const directionsOf: (population: Matrix) => Matrix = remembered(unitRows);
 const logarithmsOf: (population: Matrix) => Matrix = remembered((rows) => mapMatrix(directionsOf(rows), Math.log));
 
-type ProductSolver = Pick<Races<ProductsKeyed>, "solve"> & { readonly start: Float32Array };
+type ProductSolver = Pick<Races<ProductsKeyed>, "solve"> & {
+  start(records: readonly StolenRecord<ProductsKeyed>[]): Float32Array;
+};
 
 /** Among positive features, the inequalities are linear in the logarithms. */
 function inLogarithms(population: Matrix, p: number): ProductSolver {
   const prior = priorOf(logarithmsOf(population));
   return {
-    start: prior.mean.map(Math.exp),
+    start: () => prior.mean.map(Math.exp),
     solve: (contests, at) => posteriorMean(prior, { rows: gradients(contests, p, at.length, () => 1) }).map(Math.exp),
   };
 }
@@ -128,10 +131,11 @@ function inLogarithms(population: Matrix, p: number): ProductSolver {
 /** Otherwise they are linearised at the last estimate, with noise for what that leaves out. */
 function linearised(population: Matrix, p: number): ProductSolver {
   const directions = directionsOf(population);
-  const [prior, { spread }] = [priorOf(directions), columnMoments(directions)];
+  const [prior, { spread, mean: average }] = [priorOf(directions), columnMoments(directions)];
+  const mean = Float32Array.from(average);
   const variance = sum(spread.map((value) => value * value)) / spread.length;
   return {
-    start: Float32Array.from(columnMoments(directions).mean),
+    start: (records) => (norm(mean) < WEAK_MEAN ? climbedStart(records, p, mean) : mean),
     solve(contests, at, round) {
       const others = (factors: Int32Array, f: number): number =>
         factors.reduce((product, j, k) => (k === f ? product : product * at[j]), 1);
@@ -157,9 +161,10 @@ export const productsInverter = (p: number): Inverter<ProductsKeyed> => ({
     const races: Races<ProductsKeyed> = {
       size: space.alphabet,
       rounds: 6,
-      scores: (keyed, at) => productsOf(keyed, at, p),
+      pickAtRandom: !isPositive,
+      scores: (keyed, at) => productsOf(keyed.picks, at, p),
       solve,
     };
-    return (records) => scaleOf(population)(byClosestContests(records, races, start));
+    return (records) => scaleOf(population)(byClosestContests(records, races, start(records)));
   },
 });

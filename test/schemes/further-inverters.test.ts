@@ -84,6 +84,13 @@ test.each([
   }
 });
 
+test("IoM-URP gives up features with no mean to start from, but for their sign", () => {
+  const random = new RandomStream("centred");
+  const { invert, steal } = attack("iom-urp", matrixOfRows(times(200, () => random.normal(N))));
+  const victims = times(VICTIMS, () => random.normal(N));
+  expect(mean(victims.map((x, v) => Math.abs(cosine(x, invert([steal(x, `${v}`)])))))).toBeGreaterThan(0.8);
+});
+
 test("local equations give the Gaussian posterior mean, as a Kalman filter does", () => {
   const random = new RandomStream("equations");
   const factors = { rows: 3, columns: 12, data: random.normal(36) };

@@ -35,3 +35,34 @@ export function majority(
     }
   }
 }
+
+/**
+ * Likewise for 16-bit symbols, 8 positions at once: the commonest, and of several the first to reach that count.
+ * `column` has room for `q` vectors.
+ */
+export function commonest(
+  codes: usize,
+  stride: usize,
+  picks: usize,
+  attempts: i32,
+  q: i32,
+  column: usize,
+  out: usize,
+): void {
+  for (let attempt = 0; attempt < attempts; attempt++, picks += <usize>q * 4) {
+    for (let offset: usize = 0; offset < stride; offset += 16, out += 16) {
+      let most = i16x8.splat(-1);
+      let leader = most;
+      for (let k: usize = 0; k < <usize>q; k++) {
+        const symbols = v128.load(codes + load<usize>(picks + k * 4) * stride + offset);
+        const end = column + k * 16;
+        let earlier = i16x8.splat(0);
+        for (let at = column; at < end; at += 16) earlier = i16x8.sub(earlier, i16x8.eq(symbols, v128.load(at)));
+        v128.store(end, symbols);
+        leader = v128.bitselect(symbols, leader, i16x8.gt_s(earlier, most));
+        most = i16x8.max_s(most, earlier);
+      }
+      v128.store(out, leader);
+    }
+  }
+}

@@ -3,32 +3,35 @@ import { wasm } from "./generated/majority.ts";
 import { roundUp } from "./linear.ts";
 import { lazyWorkspace } from "./workspace.ts";
 
-interface Kernels {
-  majority(
-    codes: number,
-    stride: number,
-    picks: number,
-    attempts: number,
-    q: number,
-    planes: number,
-    out: number,
-  ): void;
-}
+type Vote = (
+  codes: number,
+  stride: number,
+  picks: number,
+  attempts: number,
+  q: number,
+  scratch: number,
+  out: number,
+) => void;
 
-const workspace = lazyWorkspace<Kernels>(wasm);
+const workspace = lazyWorkspace<Record<"majority" | "commonest", Vote>>(wasm);
 
-/** For each `q` picks in turn, the bitwise majority of those codes. The first pick breaks a tie. */
+/**
+ * For each `q` picks in turn, the commonest bit or symbol at each position of those codes. Of bits, the first pick
+ * breaks a tie; of symbols, the first to reach that count wins.
+ */
 export function majorityOf(codes: Codes, picks: Int32Array, q: number): Codes {
-  const count = picks.length / q;
-  const stride = roundUp(codes.stride, 4);
+  const [count, size] = [picks.length / q, codes.data.BYTES_PER_ELEMENT];
+  const bytes = roundUp(codes.stride * size, 16);
   const space = workspace();
   space.begin();
-  const source = space.reserve(codes.count * stride * 4);
-  const staged = space.view(Int32Array, source, codes.count * stride);
+  const source = space.reserve(codes.count * bytes);
   for (let i = 0; i < codes.count; i++) {
-    for (let word = 0; word < codes.stride; word++) staged[i * stride + word] = codes.data[i * codes.stride + word];
+    space.write(source + i * bytes, codes.data.subarray(i * codes.stride, (i + 1) * codes.stride));
   }
-  const out = space.reserve(count * stride * 4);
-  space.kernels.majority(source, stride * 4, space.put(picks), count, q, space.reserve(32 * 16), out);
-  return { ...codes, count, stride, data: space.view(Int32Array, out, count * stride).slice() };
+  const out = space.reserve(count * bytes);
+  const vote = codes.kind === "bits" ? space.kernels.majority : space.kernels.commonest;
+  vote(source, bytes, space.put(picks), count, q, space.reserve(Math.max(32, q) * 16), out);
+  const { buffer } = space.view(Uint8Array, out, count * bytes).slice();
+  const data = codes.kind === "bits" ? new Int32Array(buffer) : new Uint16Array(buffer);
+  return { ...codes, count, stride: bytes / size, data };
 }

@@ -97,7 +97,7 @@ export class Cohort {
     const half = halfOf(victim);
     if (!this.populations[half]) {
       const rows = Int32Array.from(range(0, this.owners.length).filter((row) => halfOf(this.owners[row]) !== half));
-      const samples = this.select(atMost(POPULATION_ROWS, rows, streamFor(seed, "population", half)));
+      const samples = this.select(atMost(POPULATION_ROWS, rows, streamFor(seed, "population", half)).sort());
       this.populations[half] = { samples, ...columnMoments(samples) };
     }
     return this.populations[half];

@@ -76,6 +76,9 @@ export type Invert<K extends Keyed = Keyed> = {
 export interface Inverter<K extends Keyed = Keyed> {
   /** A few words, as the report shows them. */
   readonly name: string;
-  /** `population` holds other people's samples. The same object comes for every code length, so it can key a cache. */
+  /**
+   * `population` holds other people's samples, each person's together. The same object comes for every code length, so
+   * it can key a cache.
+   */
   prepare(context: { readonly population: Matrix; readonly space: CodeSpace }): Invert<K>;
 }

@@ -254,6 +254,27 @@ describe("what an attacker is given", () => {
     expect(calls).toBe(12 * 4);
   });
 
+  test("keeps each person's samples together when the population is a sample of rows", async () => {
+    const many = generatedRows({ subjects: 8, samples: 300, length: 16 });
+    const owners = new Map(many.features.map((row, i) => [String(row), many.labels[i]]));
+    const changes = [];
+    const prepare = ({ population }) => {
+      const order = Array.from({ length: population.rows }, (_, i) => owners.get(String(rowOf(population, i))));
+      changes.push([population.rows, order.filter((owner, i) => owner !== order[i - 1]).length]);
+      return () => new Float32Array(16);
+    };
+    await evaluate(createDataset(many), {
+      scheme: "biohashing",
+      metrics: "inversionSameKey",
+      ...QUICK,
+      inverters: [{ name: "spy", prepare }],
+    });
+    expect(changes).toEqual([
+      [1000, 4],
+      [1000, 4],
+    ]);
+  });
+
   test("a user's attack is measured like a built-in one", async () => {
     const replay = {
       ...described,

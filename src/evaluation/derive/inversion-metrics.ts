@@ -1,5 +1,6 @@
 /** What inverters achieve. The strongest counts, beside its own control. */
 import { equalErrorRate } from "../../metrics/accuracy.ts";
+import { equalErrorPoint, meanError } from "../../metrics/error-rates.ts";
 import { acceptance, countsAt, meanOver, type Scores } from "../../metrics/scores.ts";
 import { atStep, byAttacker, fromStranger, GENUINE, IMPOSTOR, RECORD_COUNTS } from "../scenarios.ts";
 import { ratesOf } from "./attack-metrics.ts";
@@ -70,14 +71,17 @@ const overRecords = (evidence: Evidence, id: string, read: Read): { x: number; r
     return { x, reading: { ...reading, curve: undefined, control: { ...control, curve: undefined } } };
   });
 
+/** The floor is the best of the same attackers with a stranger in each mate's place: what picking the best gains by luck. */
 function readLinking({ scenarios, census }: Evidence): Reading {
   const tried = scenarios.attackers(`link ${GENUINE}`).map((attacker) => {
-    const [mated, nonMated] = [GENUINE, IMPOSTOR].map((pairs) =>
-      scenarios.get(byAttacker(`link ${pairs}`, attacker), census.sampled),
+    const names = [GENUINE, IMPOSTOR].map((pairs) => byAttacker(`link ${pairs}`, attacker));
+    const [mated, nonMated, strangers] = [...names, fromStranger(names[1])].map((name) =>
+      scenarios.get(name, census.sampled),
     );
-    return { attacker, value: equalErrorRate(mated, nonMated) };
+    return { attacker, value: equalErrorRate(mated, nonMated), floor: meanError(equalErrorPoint(strangers, nonMated)) };
   });
-  return tried.length > 0 ? bestBy(tried, ({ value }) => -value.value) : { reason: NO_STRANGER };
+  if (tried.length === 0) return { reason: NO_STRANGER };
+  return { ...bestBy(tried, ({ value }) => -value.value), floor: Math.min(...tried.map(({ floor }) => floor)) };
 }
 
 const STOLEN = { needs: "one stored code and its key", property: "irreversibility", paper: false } as const;

@@ -129,7 +129,8 @@ interface Accounts {
 function countLinks(length: number, population: Matrix, accounts: readonly Accounts[], ledger: Ledger): void {
   for (const scorer of LINK_SCORERS) {
     const distance = scorer.prepare(population);
-    for (const a of accounts) {
+    for (const [place, a] of accounts.entries()) {
+      const next = accounts[(place + 1) % accounts.length];
       for (const b of accounts) {
         for (const [k, { attacker, features }] of a.first.entries()) {
           const scenario = byAttacker(
@@ -139,6 +140,7 @@ function countLinks(length: number, population: Matrix, accounts: readonly Accou
           const value = [distance(features, b.second[k].features)];
           countValues(ledger, length, scenario, a.group, value);
           if (a !== b) countValues(ledger, length, bySource(scenario), b.group, value);
+          if (b === next) countValues(ledger, length, fromStranger(scenario), a.group, value);
         }
       }
     }

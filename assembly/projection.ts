@@ -1,5 +1,8 @@
-// Exported only so that they stay functions: inlined into their callers, their loops run out of registers.
+// definingPhase, signWithCubes and multiplyFactors are exported only so that they stay functions: inlined into their
+// caller, their loops run out of registers.
+
 export { definingPhase } from "./projection/arctangent";
 export { biohash } from "./projection/biohashing";
-export { biophasor, describePanels, multiplyFactors } from "./projection/biophasor";
+export { biophasor, describePanels, signWithCubes } from "./projection/biophasor";
 export { prepareVectors } from "./projection/estimate";
+export { multiplyFactors } from "./projection/product";

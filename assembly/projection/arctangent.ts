@@ -54,13 +54,3 @@ export function definingPhase(row: usize, vector: usize, n: usize, scratch: usiz
   const turns = f32x4.convert_i32x4_s(i32x4.sub(steeps, i32x4.shl(negatives, 1)));
   return <f64>sumOfLanes(turns) * QUARTER_TURN + <f64>sumOfLanes(angles);
 }
-
-/** The argument of re + i im, in -pi to pi by the sign bit of im. */
-export function argument(re: v128, im: v128): v128 {
-  const x = f32x4.abs(re);
-  const y = f32x4.abs(im);
-  let angle = inline.always(arctangent(f32x4.div(i32x4.min_s(x, y), i32x4.max_s(x, y))));
-  angle = v128.bitselect(f32x4.sub(f32x4.splat(<f32>QUARTER_TURN), angle), angle, i32x4.gt_s(y, x));
-  angle = v128.bitselect(f32x4.sub(f32x4.splat(<f32>Math.PI), angle), angle, i32x4.shr_s(re, 31));
-  return v128.or(angle, v128.xor(im, y));
-}

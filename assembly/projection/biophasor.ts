@@ -2,12 +2,14 @@
 //
 // With y_j = 1 / b_j^2, that sum is (pi / 2) sum sign(V_ij) - sum atan(y_j V_ij). The second sum is estimated in two
 // parts. Where y_j is small, atan(t) is t to within |t|^3 / 3: a projection. The other terms are the argument of the
-// product of the 1 + i y_j V_ij, given a count of its turns. A bit within the error bound gets the defining sum.
-import { argument, definingPhase, QUARTER_TURN } from "./arctangent";
+// product of the 1 + i y_j V_ij, given a count of its turns. A bit within the error bound gets the linear terms'
+// cubes and, if still in doubt, the defining sum.
+import { definingPhase, QUARTER_TURN } from "./arctangent";
 import { estimateError, estimateTile, quantiseRow, SCALE, sumOfLanes } from "./estimate";
+import { ANGLE_ERROR, multiplyFactors, PAIR } from "./product";
 
 /** Terms with y_j below this times sqrt(n) count as linear. It bears on speed alone. */
-const LINEAR_LIMIT: f32 = 0.14;
+const LINEAR_LIMIT: f32 = 0.22;
 /** Larger y_j are cut to 2^28, so that a product of a few factors cannot overflow. */
 const LARGEST_Y: f32 = 268435456;
 /** The product is scaled back before it could grow by 2^GROWTH_BITS. */
@@ -17,8 +19,6 @@ const GROWTH_BITS: i32 = 120;
 const PANEL_FACTS: usize = 96;
 // Per row: the end of its factors, the projection's unit, the error that no vector changes, sqrt(sum y^6), cut terms.
 const ROW_FACTS: usize = 32;
-// A pair of factors: each one's offset in a panel, and its y. The first offset's lowest bit asks for rescaling first.
-const PAIR: usize = 16;
 
 export function describePanels(panels: usize, panelCount: usize, n: usize, length: usize, facts: usize): void {
   for (let half: usize = 0; half < 2 * panelCount; half++) {
@@ -92,74 +92,32 @@ function describeRow(linear: usize, n: usize, linearLength: f32, factors: usize,
   store<u32>(facts, <u32>end);
   store<f32>(facts, unit, 4);
   // A projection too small to scale is under 1e-14, and is left out.
-  store<f32>(facts, unit * estimateError(n) + rounding + <f32>2e-14, 8);
+  store<f32>(facts, unit * estimateError(n) + rounding + (end > factors ? ANGLE_ERROR : <f32>2e-14), 8);
   store<f32>(facts, sqrt<f32>(sumOfLanes(sixths)), 12);
   store<f32>(facts, <f32>cut, 16);
 }
 
-/** The power of 2 that brings the larger of |re| and |im| between 1 and 2. */
-function shrinking(re: v128, im: v128): v128 {
-  const exponent = i32x4.splat(0x7f800000);
-  return i32x4.sub(i32x4.splat(0x7f000000), i32x4.max_s(v128.and(re, exponent), v128.and(im, exponent)));
-}
-
-/** The product of the listed factors for a panel's 8 vectors: 8 lanes each of its whole turns, re and im. */
-export function multiplyFactors(at: usize, end: usize, panel: usize, out: usize): void {
-  const one = f32x4.splat(1);
-  let reLow = one;
-  let reHigh = one;
-  let imLow = f32x4.splat(0);
-  let imHigh = imLow;
-  let sides = imLow;
-  let turns = imLow;
-  for (; at < end; at += PAIR) {
-    let first = panel + load<u32>(at);
-    if (first & 1) {
-      first--;
-      const low = shrinking(reLow, imLow);
-      const high = shrinking(reHigh, imHigh);
-      reLow = f32x4.mul(reLow, low);
-      imLow = f32x4.mul(imLow, low);
-      reHigh = f32x4.mul(reHigh, high);
-      imHigh = f32x4.mul(imHigh, high);
-    }
-    const second = panel + load<u32>(at, 8);
-    const y1 = v128.load32_splat(at, 4);
-    const y2 = v128.load32_splat(at, 12);
-    // (1 + i s)(1 + i t) turns by less than pi. The product passes pi when both turn one way and its side changes.
-    let s = f32x4.mul(y1, v128.load(first));
-    let t = f32x4.mul(y2, v128.load(second));
-    let re = f32x4.sub(one, f32x4.mul(s, t));
-    const pairLow = f32x4.add(s, t);
-    s = f32x4.mul(reLow, pairLow);
-    reLow = f32x4.sub(f32x4.mul(reLow, re), f32x4.mul(imLow, pairLow));
-    imLow = f32x4.add(s, f32x4.mul(imLow, re));
-    s = f32x4.mul(y1, v128.load(first, 16));
-    t = f32x4.mul(y2, v128.load(second, 16));
-    re = f32x4.sub(one, f32x4.mul(s, t));
-    const pairHigh = f32x4.add(s, t);
-    s = f32x4.mul(reHigh, pairHigh);
-    reHigh = f32x4.sub(f32x4.mul(reHigh, re), f32x4.mul(imHigh, pairHigh));
-    imHigh = f32x4.add(s, f32x4.mul(imHigh, re));
-    const nextSides = signsOf(imLow, imHigh);
-    turns = i16x8.add(turns, v128.andnot(i16x8.sub(sides, nextSides), v128.xor(sides, signsOf(pairLow, pairHigh))));
-    sides = nextSides;
+/**
+ * Whether the phase is certainly above 0 (1) or below (-1), or in doubt (0), once the linear terms have their cubes:
+ * atan(t) is t - t^3 / 3 to within |t|^5 / 5.
+ */
+export function signWithCubes(linear: usize, vector: usize, n: usize, phase: f32, error: f32): i32 {
+  const magnitude = i32x4.shr_u(i32x4.splat(-1), 1);
+  let cubes = f32x4.splat(0);
+  let fifths = cubes;
+  for (const end = linear + n * 4; linear < end; linear += 16, vector += 16) {
+    const t = f32x4.mul(v128.load(linear), v128.load(vector));
+    const square = f32x4.mul(t, t);
+    const cube = f32x4.mul(square, t);
+    cubes = f32x4.add(cubes, cube);
+    fifths = f32x4.add(fifths, f32x4.mul(square, v128.and(cube, magnitude)));
   }
-  const turn = f32x4.splat(<f32>(2 * Math.PI));
-  v128.store(out, f32x4.mul(f32x4.convert_i32x4_s(i32x4.extend_low_i16x8_s(turns)), turn));
-  v128.store(out, f32x4.mul(f32x4.convert_i32x4_s(i32x4.extend_high_i16x8_s(turns)), turn), 16);
-  v128.store(out, reLow, 32);
-  v128.store(out, reHigh, 48);
-  v128.store(out, imLow, 64);
-  v128.store(out, imHigh, 80);
+  const refined = phase + sumOfLanes(cubes) / 3;
+  const bound = error + sumOfLanes(fifths) * <f32>0.21;
+  return i32(refined > bound) - i32(refined < -bound);
 }
 
-/** 8 lanes of 16 bits: -1 where the sign bit is set, else 0. */
-function signsOf(low: v128, high: v128): v128 {
-  return i16x8.shr_s(i16x8.narrow_i32x4_s(low, high), 15);
-}
-
-/** Writes a byte a panel for each row. `scratch` has room for 256 + 4 n bytes and 10 n + 48 a row. */
+/** Writes a byte a panel for each row. `scratch` has room for 256 + 4 n bytes and 14 n + 48 a row. */
 export function biophasor(
   rows: usize,
   rowCount: usize,
@@ -174,14 +132,17 @@ export function biophasor(
   out: usize,
 ): void {
   const panelCount = (count + 7) / 8;
-  const product = scratch + 128;
-  const linear = scratch + 256;
-  const groups = linear + n * 4;
+  const angles = scratch + 128;
+  const estimates = scratch + 160;
+  const ratios = scratch + 256;
+  const linear = ratios + n * 4;
+  const groups = linear + rowCount * n * 4;
   const rowFacts = groups + ((rowCount + 3) & ~3) * n * 2;
   const factors = rowFacts + rowCount * ROW_FACTS;
   for (let r: usize = 0, start = factors; r < rowCount; r++) {
-    const end = splitRow(rows + r * n * 4, n, length, linear, start);
-    describeRow(linear, n, quantiseRow(linear, n, groups, r), start, end, rowFacts + r * ROW_FACTS);
+    const y = linear + r * n * 4;
+    const end = splitRow(rows + r * n * 4, n, length, y, start);
+    describeRow(y, n, quantiseRow(y, n, groups, r), start, end, rowFacts + r * ROW_FACTS);
     start = end;
   }
   for (let p: usize = 0; p < panelCount; p++) {
@@ -190,28 +151,30 @@ export function biophasor(
       if (r % 4 === 0) estimateTile(groups + r * n * 2, pairs + p * n * 16, n, scratch);
       const facts = rowFacts + r * ROW_FACTS;
       const end = <usize>load<u32>(facts);
-      if (end > start) multiplyFactors(start, end, panels + p * n * 32, product);
+      multiplyFactors(start, end, panels + p * n * 32, angles);
       let bits = 0;
       let sure = 0;
       for (let half: usize = 0; half < 32; half += 16) {
         const lanes = panelFacts + p * PANEL_FACTS + half;
         const projection = f32x4.convert_i32x4_s(v128.load(scratch + (r % 4) * 32 + half));
-        let phase = f32x4.sub(v128.load(lanes), f32x4.mul(projection, v128.load32_splat(facts, 4)));
-        let error = f32x4.add(
+        const turned = f32x4.add(f32x4.mul(projection, v128.load32_splat(facts, 4)), v128.load(angles + half));
+        const phase = f32x4.sub(v128.load(lanes), turned);
+        const error = f32x4.add(
           v128.load32_splat(facts, 8),
-          f32x4.mul(v128.load(lanes, 32), v128.load32_splat(facts, 12)),
+          f32x4.mul(v128.load(lanes, 64), v128.load32_splat(facts, 16)),
         );
-        if (end > start) {
-          const angle = argument(v128.load(product + half, 32), v128.load(product + half, 64));
-          phase = f32x4.sub(phase, f32x4.add(angle, v128.load(product + half)));
-          error = f32x4.add(error, f32x4.mul(v128.load(lanes, 64), v128.load32_splat(facts, 16)));
-        }
-        bits |= i32x4.bitmask(f32x4.gt(phase, error)) << (<i32>(half / 4));
-        sure |= i32x4.bitmask(f32x4.gt(f32x4.abs(phase), error)) << (<i32>(half / 4));
+        const bound = f32x4.add(error, f32x4.mul(v128.load(lanes, 32), v128.load32_splat(facts, 12)));
+        v128.store(estimates + half, phase);
+        v128.store(estimates + half, error, 32);
+        bits |= i32x4.bitmask(f32x4.gt(phase, bound)) << (<i32>(half / 4));
+        sure |= i32x4.bitmask(f32x4.gt(f32x4.abs(phase), bound)) << (<i32>(half / 4));
       }
       for (let unsure = used & ~sure; unsure !== 0; unsure &= unsure - 1) {
         const lane = ctz(unsure);
-        if (definingPhase(rows + r * n * 4, vectors + (p * 8 + lane) * n * 4, n, linear) >= 0) bits |= 1 << lane;
+        const vector = vectors + (p * 8 + lane) * n * 4;
+        const estimate = estimates + lane * 4;
+        const sign = signWithCubes(linear + r * n * 4, vector, n, load<f32>(estimate), load<f32>(estimate, 32));
+        if (sign > 0 || (sign === 0 && definingPhase(rows + r * n * 4, vector, n, ratios) >= 0)) bits |= 1 << lane;
       }
       store<u8>(out + r * panelCount + p, bits & used);
       start = end;

@@ -37,7 +37,7 @@ function load(vectors: Vectors): Layout {
     byRow: space.reserve(width * n * 4),
     facts: space.reserve(width * 12),
     rows: space.zeros(ROWS_AT_ONCE * n * 4),
-    scratch: space.reserve(256 + 4 * n + ROWS_AT_ONCE * (10 * n + 48)),
+    scratch: space.reserve(256 + 4 * n + ROWS_AT_ONCE * (14 * n + 48)),
     out: space.reserve((ROWS_AT_ONCE * width) / LANES),
   };
   space.kernels.prepareVectors(layout.panels, width / LANES, n, layout.pairs, layout.byRow);

@@ -1,0 +1,71 @@
+// A sum of atan(y v) as the argument of the product of the 1 + i y v, with a count of its turns.
+
+// A pair of factors: each one's offset in a panel, and its y. The first offset's lowest bit asks for rescaling first.
+export const PAIR: usize = 16;
+
+/** Of `angleOf`, which is at most 0.0712 out. */
+export const ANGLE_ERROR: f32 = 0.072;
+
+/** The power of 2 that brings the larger of |re| and |im| between 1 and 2. */
+function shrinking(re: v128, im: v128): v128 {
+  const exponent = i32x4.splat(0x7f800000);
+  return i32x4.sub(i32x4.splat(0x7f000000), i32x4.max_s(v128.and(re, exponent), v128.and(im, exponent)));
+}
+
+/** out[lane] is the sum of the listed factors' angles, to within ANGLE_ERROR, for a panel's 8 vectors. */
+export function multiplyFactors(at: usize, end: usize, panel: usize, out: usize): void {
+  const one = f32x4.splat(1);
+  let reLow = one;
+  let reHigh = one;
+  let imLow = f32x4.splat(0);
+  let imHigh = imLow;
+  let sides = imLow;
+  let turns = imLow;
+  for (; at < end; at += PAIR) {
+    let first = panel + load<u32>(at);
+    if (first & 1) {
+      first--;
+      const low = shrinking(reLow, imLow);
+      const high = shrinking(reHigh, imHigh);
+      reLow = f32x4.mul(reLow, low);
+      imLow = f32x4.mul(imLow, low);
+      reHigh = f32x4.mul(reHigh, high);
+      imHigh = f32x4.mul(imHigh, high);
+    }
+    const second = panel + load<u32>(at, 8);
+    const y1 = v128.load32_splat(at, 4);
+    const y2 = v128.load32_splat(at, 12);
+    // (1 + i s)(1 + i t) turns by less than pi. The product passes pi when both turn one way and its side changes.
+    let s = f32x4.mul(y1, v128.load(first));
+    let t = f32x4.mul(y2, v128.load(second));
+    let re = f32x4.sub(one, f32x4.mul(s, t));
+    const pairLow = f32x4.add(s, t);
+    s = f32x4.mul(reLow, pairLow);
+    reLow = f32x4.sub(f32x4.mul(reLow, re), f32x4.mul(imLow, pairLow));
+    imLow = f32x4.add(s, f32x4.mul(imLow, re));
+    s = f32x4.mul(y1, v128.load(first, 16));
+    t = f32x4.mul(y2, v128.load(second, 16));
+    re = f32x4.sub(one, f32x4.mul(s, t));
+    const pairHigh = f32x4.add(s, t);
+    s = f32x4.mul(reHigh, pairHigh);
+    reHigh = f32x4.sub(f32x4.mul(reHigh, re), f32x4.mul(imHigh, pairHigh));
+    imHigh = f32x4.add(s, f32x4.mul(imHigh, re));
+    const nextSides = signsOf(imLow, imHigh);
+    turns = i16x8.add(turns, v128.andnot(i16x8.sub(sides, nextSides), v128.xor(sides, signsOf(pairLow, pairHigh))));
+    sides = nextSides;
+  }
+  v128.store(out, inline.always(angleOf(reLow, imLow, i32x4.extend_low_i16x8_s(turns), one)));
+  v128.store(out, inline.always(angleOf(reHigh, imHigh, i32x4.extend_high_i16x8_s(turns), one)), 16);
+}
+
+/** The argument is taken as (pi / 2) (1 - re / (|re| + |im|)), with the sign of im. */
+function angleOf(re: v128, im: v128, turns: v128, one: v128): v128 {
+  const height = f32x4.abs(im);
+  const quarters = v128.xor(f32x4.sub(one, f32x4.div(re, f32x4.add(f32x4.abs(re), height))), v128.xor(im, height));
+  return f32x4.mul(f32x4.add(quarters, f32x4.convert_i32x4_s(i32x4.shl(turns, 2))), f32x4.splat(<f32>(Math.PI / 2)));
+}
+
+/** 8 lanes of 16 bits: -1 where the sign bit is set, else 0. */
+function signsOf(low: v128, high: v128): v128 {
+  return i16x8.shr_s(i16x8.narrow_i32x4_s(low, high), 15);
+}

@@ -1,5 +1,12 @@
 // Distances between codes. out[i] compares attempt i with reference pairing[i]; strides are in bytes.
 
+function unequalBits(a: usize, b: usize, length: usize): f64 {
+  const last = ((length - 1) / 64) * 8;
+  let count = popcnt((load<u64>(a + last) ^ load<u64>(b + last)) << (<u64>(63 - ((length - 1) % 64))));
+  for (let at: usize = 0; at < last; at += 8) count += popcnt(load<u64>(a + at) ^ load<u64>(b + at));
+  return <f64>(<i32>count) / <f64>(<i32>length);
+}
+
 function unequalSymbols(a: usize, b: usize, length: usize): f64 {
   let equal = i16x8.splat(0);
   let j: usize = 0;
@@ -50,7 +57,7 @@ function filterDistance(a: usize, b: usize, length: usize, filterBits: usize): f
   return sum / <f64>(length / filterBits);
 }
 
-/** `measure` is 0 for symbols, 1 for reals, or else the bits in a Bloom filter. */
+/** `measure` is 0 for symbols, 1 for reals, 2 for bits, or else the bits in a Bloom filter. */
 export function distances(
   measure: usize,
   length: usize,
@@ -65,7 +72,8 @@ export function distances(
   for (let i: usize = 0; i < count; i++) {
     const a = references + load<usize>(pairing + i * 4) * referenceStride;
     const b = attempts + i * attemptStride;
-    if (measure === 0) store<f64>(out + i * 8, unequalSymbols(a, b, length));
+    if (measure === 2) store<f64>(out + i * 8, unequalBits(a, b, length));
+    else if (measure === 0) store<f64>(out + i * 8, unequalSymbols(a, b, length));
     else store<f64>(out + i * 8, measure === 1 ? cosineDistance(a, b, length) : filterDistance(a, b, length, measure));
   }
 }

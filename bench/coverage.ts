@@ -7,7 +7,7 @@ import type { Dataset } from "../src/datasets/dataset.ts";
 import { meanOf } from "../src/evaluation/derive/reading.ts";
 import { evaluate } from "../src/evaluation/evaluate.ts";
 import type { Estimate, Result } from "../src/evaluation/results.ts";
-import { useNativeCipher } from "../src/node/fast-cipher.ts";
+import { useNativeCrypto } from "../src/node/native-crypto.ts";
 import { streamFor } from "../src/random/stream.ts";
 import { printHeader, printRow } from "./programs.ts";
 
@@ -51,7 +51,7 @@ function rateAt({ curves }: Result, curve: string, threshold: number): number {
 /** Figures whose true value does not depend on the size of the study. */
 const ABSOLUTE = /^(A1|A7|A7SameKey|eer|original|stolenKeyEer|errorArea|dPrime|FRR)/;
 
-useNativeCipher();
+useNativeCrypto();
 const truth = estimatesOf((await evaluate(people(MANY, 0), { ...OPTIONS, metrics: "paper", seed: 0 })).results[0]);
 const coverage = new Map<string, number[]>();
 for (const subjects of SIZES) {

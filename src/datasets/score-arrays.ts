@@ -1,4 +1,5 @@
 import { InputError } from "../core/errors.ts";
+import { firstNotFinite } from "../core/finite.ts";
 import { type ArrayFile, isText, type Numbers, type StoredArray, squeezed, stridesOf } from "../formats/array.ts";
 import { labelOf } from "../formats/cells.ts";
 import { listed, quoted } from "../formats/problems.ts";
@@ -60,9 +61,4 @@ function floatsOf(values: Numbers): Scores {
   return values instanceof BigInt64Array || values instanceof BigUint64Array
     ? Float64Array.from(values, Number)
     : new Float64Array(values);
-}
-
-function firstNotFinite(scores: Scores): number {
-  for (let i = 0; i < scores.length; i++) if (scores[i] - scores[i] !== 0) return i;
-  return -1;
 }

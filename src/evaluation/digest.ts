@@ -1,13 +1,10 @@
-import { sha256 } from "@noble/hashes/sha2.js";
-import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
+import { bytesToHex } from "@noble/hashes/utils.js";
+import { keyBytes, sha256Of } from "../random/stream.ts";
 
 /** The SHA-256 of the parts end to end: text as UTF-8, arrays as their little-endian bytes. */
 export function digestOf(...parts: (string | ArrayBufferView)[]): string {
-  const hash = sha256.create();
-  for (const part of parts) {
-    hash.update(
-      typeof part === "string" ? utf8ToBytes(part) : new Uint8Array(part.buffer, part.byteOffset, part.byteLength),
-    );
-  }
-  return bytesToHex(hash.digest());
+  const bytes = parts.map((part) =>
+    typeof part === "string" ? keyBytes(part) : new Uint8Array(part.buffer, part.byteOffset, part.byteLength),
+  );
+  return bytesToHex(sha256Of(...bytes));
 }

@@ -11,7 +11,7 @@ import { range } from "./cohort.ts";
 import { chooseMetrics } from "./derive/catalogue.ts";
 import { digestOf } from "./digest.ts";
 import { needsTraining, normalise } from "./normalisation.ts";
-import { type Pace, paceOf, probeDigest } from "./probe.ts";
+import { type Pace, paceOfLongest, probeDigest } from "./probe.ts";
 import { type CohortPlan, type Roster, rosterOf } from "./roster.ts";
 import type { Settings } from "./settings.ts";
 import { type StudiedDataset, type Study, sectionOf, type Variant, VERSION } from "./study.ts";
@@ -127,7 +127,7 @@ async function sweepsOf(
       };
     });
     const digest = await probeDigest(transforms[0], featureLength);
-    sweeps.push({ variants, digest, pace: await paceOf(name, transforms[transforms.length - 1], samples) });
+    sweeps.push({ variants, digest, pace: await paceOfLongest(name, transforms, samples) });
   }
   return sweeps;
 }

@@ -17,6 +17,7 @@ const KEY = "btpeval/probe";
 const PROBE_ROWS = 4;
 const LONG_ENOUGH_TO_TIME = 0.05;
 const MOST_TIMED_ROWS = 64;
+const QUICK: Pace = { perKey: 0.05, perRow: 1e-4 };
 
 function digestOfCodes({ space }: Transform, codes: Codes): string {
   return digestOf(...range(0, codes.count).map((i) => unpackCode(codes, i)), space.distances(codes, codes));
@@ -52,7 +53,7 @@ async function timed<T>(work: () => T | Promise<T>): Promise<[result: T, seconds
 }
 
 /** Also refuses a scheme whose code for a sample changes from call to call. */
-export async function paceOf(name: string, transform: Transform, samples: Matrix): Promise<Pace> {
+async function paceOf(name: string, transform: Transform, samples: Matrix): Promise<Pace> {
   const [keyed, expanding] = await timed(() => transform.keyed(KEY));
   const [single, once] = await timed(() => keyed.protect(rowRange(samples, 0, 1)));
   const [again, twice] = await timed(() => keyed.protect(rowRange(samples, 0, 1)));
@@ -68,4 +69,15 @@ export async function paceOf(name: string, transform: Transform, samples: Matrix
   }
   const perRow = Math.max(1e-7, (seconds - forOne) / Math.max(1, rows - 1));
   return { perKey: expanding + Math.max(0, forOne - perRow), perRow };
+}
+
+/** A quick scheme's pace is scaled up from its shortest code, because timing the longest would delay a short study. */
+export async function paceOfLongest(name: string, transforms: readonly Transform[], samples: Matrix): Promise<Pace> {
+  const [shortest, longest] = [transforms[0], transforms[transforms.length - 1]];
+  const { perKey, perRow } = await paceOf(name, shortest, samples);
+  const growth = longest.space.length / shortest.space.length;
+  const scaled = { perKey: perKey * growth, perRow: perRow * growth };
+  return growth === 1 || (scaled.perKey < QUICK.perKey && scaled.perRow < QUICK.perRow)
+    ? scaled
+    : paceOf(name, longest, samples);
 }

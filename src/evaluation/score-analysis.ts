@@ -1,6 +1,8 @@
 /** Error rates from genuine and impostor scores alone. */
 import { InputError } from "../core/errors.ts";
+import { firstNotFinite } from "../core/finite.ts";
 import type { Warning } from "../datasets/dataset.ts";
+import { sortedCopy } from "../kernels/sort.ts";
 import type { Distribution } from "../metrics/distribution.ts";
 import {
   beyondTrials,
@@ -12,7 +14,6 @@ import {
   meanError,
   pointAtFar,
 } from "../metrics/error-rates.ts";
-import { sortedCopy } from "../metrics/sort.ts";
 import { type Linkability, linkabilityOfScores } from "./score-linkability.ts";
 
 /** A similarity is accepted at or above the threshold, and a dissimilarity at or below it. */
@@ -38,12 +39,15 @@ export interface ScoreAnalysis extends Linkability {
   readonly warnings: Warning[];
 }
 
+const MOST_SCORES = 250_000_000;
+
 function distributionOf(kind: string, scores: ArrayLike<number>, sign: 1 | -1): Distribution {
   if (!(scores?.length > 0)) throw new InputError(`There are no ${kind} scores. Give at least one.`);
-  for (let i = 0; i < scores.length; i++) {
-    if (!Number.isFinite(scores[i]))
-      throw new InputError(`The ${kind} score at position ${i + 1} is not a finite number. Correct or remove it.`);
-  }
+  if (scores.length > MOST_SCORES)
+    throw new InputError(`There are over ${MOST_SCORES} ${kind} scores. Give a sample of them.`);
+  const bad = firstNotFinite(scores);
+  if (bad >= 0)
+    throw new InputError(`The ${kind} score at position ${bad + 1} is not a finite number. Correct or remove it.`);
   return {
     values: sortedCopy(
       scores instanceof Float64Array || scores instanceof Float32Array ? scores : Float64Array.from(scores),

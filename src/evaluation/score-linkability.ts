@@ -46,9 +46,11 @@ export function linkabilityOfScores(mated: Distribution, nonMated: Distribution)
   const [a, c] = [sharesIn(bins, mated), sharesIn(bins, nonMated)];
   const pooled = normalised(a.map((share, k) => share * totalOf(mated) + c[k] * totalOf(nonMated)));
   const random = streamFor("noise floor");
-  const wait = (): number => -Math.log(random.uniform(1)[0]);
+  const uniform = (): number => random.integer(2 ** 24) / 2 ** 24;
+  const wait = (): number => -Math.log(1 - uniform());
+  const normal = (): number => Math.sqrt(2 * wait()) * Math.cos(2 * Math.PI * uniform());
   const poisson = (mean: number): number => {
-    if (mean >= NORMAL_FROM) return Math.max(0, Math.round(mean + Math.sqrt(mean) * random.normal(1)[0]));
+    if (mean >= NORMAL_FROM) return Math.max(0, Math.round(mean + Math.sqrt(mean) * normal()));
     let count = 0;
     for (let time = wait(); time < mean; time += wait()) count++;
     return count;

@@ -5,7 +5,7 @@ import { lazyWorkspace } from "./workspace.ts";
 /** Arguments are addresses and sizes, in the order of assembly/distances.ts. */
 const workspace = lazyWorkspace<{ distances(...values: number[]): void }>(wasm);
 
-const ATTEMPTS_AT_ONCE = 256;
+const ATTEMPTS_AT_ONCE = 1024;
 
 type Distances = (references: Codes, attempts: Codes, pairing?: Int32Array) => Float64Array;
 
@@ -24,7 +24,7 @@ function kernelDistances(measure: number, length: number): Distances {
     const space = workspace();
     space.begin();
     const [galleryAt, partnersAt] = [space.put(gallery.data), space.put(partners)];
-    const staged = space.reserve(ATTEMPTS_AT_ONCE * strideInBytes(attempts));
+    const staged = space.reserve(Math.min(ATTEMPTS_AT_ONCE, attempts.count) * strideInBytes(attempts));
     const out = space.reserve(attempts.count * 8);
     for (let first = 0; first < attempts.count; first += ATTEMPTS_AT_ONCE) {
       const batch = codeRange(attempts, first, Math.min(attempts.count, first + ATTEMPTS_AT_ONCE));
@@ -35,6 +35,9 @@ function kernelDistances(measure: number, length: number): Distances {
     return space.view(Float64Array, out, attempts.count).slice();
   };
 }
+
+/** The share of unequal bits. */
+export const bitDistances = (length: number): Distances => kernelDistances(2, length);
 
 /** The share of unequal symbols. */
 export const symbolDistances = (length: number): Distances => kernelDistances(0, length);

@@ -1,6 +1,6 @@
 import type { Codes } from "../core/codes.ts";
 import { wasm } from "./generated/majority.ts";
-import { roundUp } from "./linear.ts";
+import { copyRows, roundUp } from "./linear.ts";
 import { lazyWorkspace } from "./workspace.ts";
 
 type Vote = (
@@ -25,9 +25,8 @@ export function majorityOf(codes: Codes, picks: Int32Array, q: number): Codes {
   const space = workspace();
   space.begin();
   const source = space.reserve(codes.count * bytes);
-  for (let i = 0; i < codes.count; i++) {
-    space.write(source + i * bytes, codes.data.subarray(i * codes.stride, (i + 1) * codes.stride));
-  }
+  const given = new Uint8Array(codes.data.buffer, codes.data.byteOffset, codes.data.byteLength);
+  copyRows(given, codes.stride * size, space.view(Uint8Array, source, codes.count * bytes), bytes, codes.count);
   const out = space.reserve(count * bytes);
   const vote = codes.kind === "bits" ? space.kernels.majority : space.kernels.commonest;
   vote(source, bytes, space.put(picks), count, q, space.reserve(Math.max(32, q) * 16), out);

@@ -1,6 +1,6 @@
 /** The error rates of error-rates.ts, with their sampling error. */
 import { momentsOf, totalOf } from "./distribution.ts";
-import { decidability, eachPlacement, equalErrorPoint, firstPastFar, meanError, pointAtFar } from "./error-rates.ts";
+import { countCloser, decidability, equalErrorPoint, firstPastFar, meanError, pointAtFar } from "./error-rates.ts";
 import { acceptance, meanOver, rejection, type Scores } from "./scores.ts";
 import { combineDeviations, type Interval, marginOf, type Statistic } from "./statistic.ts";
 
@@ -35,10 +35,12 @@ export function frrAtFar(genuine: Scores, impostor: Scores, target: number): Sta
 function meanPlacement(own: Scores, other: Scores): Statistic {
   const placements = new Float64Array(own.values.length);
   const total = totalOf(other);
-  eachPlacement(own, other, (k, below) => {
-    placements[k] = below / total;
-  });
-  return meanOver(own, placements, "rate");
+  countCloser(own, other, 0, placements.length, placements);
+  return meanOver(
+    own,
+    placements.map((below) => below / total),
+    "rate",
+  );
 }
 
 export function errorAreaOf(genuine: Scores, impostor: Scores): Statistic {

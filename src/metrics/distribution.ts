@@ -23,6 +23,9 @@ export function firstIndex(size: number, passes: (index: number) => boolean): nu
   return low;
 }
 
+export const firstAtLeast = ({ values }: Distribution, limit: number): number =>
+  firstIndex(values.length, (k) => values[k] >= limit);
+
 export function countAtMost(distribution: Distribution, threshold: number): number {
   const { values } = distribution;
   return countBefore(
@@ -47,21 +50,30 @@ export function quantile(distribution: Distribution, share: number): number {
 
 /** The largest distance below `limit` in any of the distributions, or -Infinity. */
 export function largestBelow(limit: number, ...distributions: Distribution[]): number {
-  const each = distributions.map(({ values }) => values[firstIndex(values.length, (k) => values[k] >= limit) - 1]);
+  const each = distributions.map((distribution) => distribution.values[firstAtLeast(distribution, limit) - 1]);
   return Math.max(...each.filter((value) => value !== undefined));
 }
 
-export function momentsOf(distribution: Distribution): { mean: number; variance: number } {
-  const { values, before } = distribution;
-  const centre = quantile(distribution, 0.5);
+/** Small blocks let the engine optimise the loop between calls, and round less than one long sum. */
+export const BLOCK = 4096;
+
+function addMoments({ values, before }: Distribution, start: number, centre: number, sums: Float64Array): void {
   let sum = 0;
   let squares = 0;
-  for (let k = 0; k < values.length; k++) {
+  for (let k = start, end = Math.min(values.length, start + BLOCK); k < end; k++) {
     const offset = values[k] - centre;
     const weighted = before ? offset * (before[k + 1] - before[k]) : offset;
     sum += weighted;
     squares += weighted * offset;
   }
-  const shift = sum / totalOf(distribution);
-  return { mean: centre + shift, variance: Math.max(0, squares / totalOf(distribution) - shift * shift) };
+  sums[0] += sum;
+  sums[1] += squares;
+}
+
+export function momentsOf(distribution: Distribution): { mean: number; variance: number } {
+  const centre = quantile(distribution, 0.5);
+  const sums = new Float64Array(2);
+  for (let start = 0; start < distribution.values.length; start += BLOCK) addMoments(distribution, start, centre, sums);
+  const [shift, square] = sums.map((sum) => sum / totalOf(distribution));
+  return { mean: centre + shift, variance: Math.max(0, square - shift * shift) };
 }

@@ -1,9 +1,11 @@
 /** Pure functions of genuine and impostor distances. */
 import {
   acceptedShare,
+  BLOCK,
   countAtMost,
   countBefore,
   type Distribution,
+  firstAtLeast,
   firstIndex,
   largestBelow,
   momentsOf,
@@ -55,31 +57,44 @@ export function gapBetween(genuine: Distribution, impostor: Distribution): [numb
   return largest < impostor.values[0] ? [largest, impostor.values[0]] : undefined;
 }
 
-/** Visits each of `own`'s values with the number of `other`'s distances below it, ties counting half. */
-export function eachPlacement(own: Distribution, other: Distribution, visit: (k: number, below: number) => void): void {
+/**
+ * Over `own`'s values from `start` to `end`, counts the pairs in which `other`'s distance is the smaller, ties counting
+ * half. `each` gets that count for one distance of each value.
+ */
+export function countCloser(
+  own: Distribution,
+  other: Distribution,
+  start: number,
+  end: number,
+  each?: Float64Array,
+): number {
   const [values, others] = [own.values, other.values];
-  let below = 0;
-  let upTo = 0;
-  for (let k = 0; k < values.length; k++) {
+  const [weights, before] = [own.before, other.before];
+  let upTo = firstAtLeast(other, values[start]);
+  let below = upTo;
+  let pairs = 0;
+  for (let k = start; k < end; k++) {
     const value = values[k];
-    if (k === 0 || value !== values[k - 1]) {
+    if (k === start || value !== values[k - 1]) {
       below = upTo;
       while (below < others.length && others[below] < value) below++;
       upTo = below;
       while (upTo < others.length && others[upTo] === value) upTo++;
     }
-    visit(k, (countBefore(other, below) + countBefore(other, upTo)) / 2);
+    const closer = 0.5 * (before ? before[below] + before[upTo] : below + upTo);
+    if (each) each[k] = closer;
+    pairs += weights ? closer * (weights[k + 1] - weights[k]) : closer;
   }
+  return pairs;
 }
 
 /** P(impostor distance < genuine distance) + P(tie) / 2: the area under the curve of FRR against FAR. */
 export function errorArea(genuine: Distribution, impostor: Distribution): number {
-  const { before } = genuine;
-  const sum = new Float64Array(1);
-  eachPlacement(genuine, impostor, (k, below) => {
-    sum[0] += before ? below * (before[k + 1] - before[k]) : below;
-  });
-  return sum[0] / (totalOf(genuine) * totalOf(impostor));
+  const { length } = genuine.values;
+  let pairs = 0;
+  for (let start = 0; start < length; start += BLOCK)
+    pairs += countCloser(genuine, impostor, start, Math.min(length, start + BLOCK));
+  return pairs / (totalOf(genuine) * totalOf(impostor));
 }
 
 /** Daugman's d', negative when impostors are the closer. Undefined when neither class varies. */

@@ -39,9 +39,17 @@ function covariance(a: Statistic, b: Statistic): number {
 
 const varianceOf = (statistic: Statistic): number => Math.max(0, covariance(statistic, statistic));
 
+const studentFactors = new Map<number, number>();
+
+function studentFactor(freedom: number): number {
+  const factor = studentFactors.get(freedom) ?? tQuantile(1 - TAIL, freedom);
+  studentFactors.set(freedom, factor);
+  return factor;
+}
+
 /** Half the width of Student's 95% interval. */
 export const marginOf = (statistic: Statistic): number =>
-  tQuantile(1 - TAIL, Math.max(1, statistic.groups - 1)) * Math.sqrt(varianceOf(statistic));
+  studentFactor(Math.max(1, statistic.groups - 1)) * Math.sqrt(varianceOf(statistic));
 
 /** 1 - a / b. */
 export function relativeGain(a: Statistic, b: Statistic): Statistic {
@@ -72,6 +80,7 @@ export function meanStatistic(all: readonly Statistic[]): Statistic {
  */
 function upperRate(rate: number, variance: number, subjects: number): number {
   if (rate >= 1) return 1;
+  if (rate === 0 && variance === 0) return 1 - TAIL ** (1 / subjects);
   const mean = (subjects * rate + 1) / (subjects + 1);
   const squares = subjects * (subjects - 1) * variance + subjects * (rate - mean) ** 2 + (1 - mean) ** 2;
   const weight = Math.max(1, (mean * (1 - mean) * (subjects + 1) * (subjects + 2)) / squares - 1);

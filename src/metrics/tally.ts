@@ -19,7 +19,7 @@ const real = new Float32Array(1);
 const realBits = new Int32Array(real.buffer);
 
 export function cellOf(steps: number, distance: number): number {
-  if (steps > 0) return Math.round(distance * steps);
+  if (steps > 0) return (distance * steps + 0.5) | 0;
   real[0] = distance;
   return ((realBits[0] & 0x7fffffff) + 2 ** (DROPPED_BITS - 1)) >> DROPPED_BITS;
 }
@@ -51,8 +51,45 @@ function sortRange(cells: Int32Array, start: number, end: number): void {
   }
 }
 
+/** For few cells: a counter for each group and cell. */
+function compactDensely(parts: readonly Int32Array[], width: number, entries: number): Int32Array {
+  const counts = emptyCounts();
+  let [first, last] = [GROUPS, 0];
+  for (const part of parts) {
+    for (let i = 0; i < part.length; i += 3) {
+      counts[part[i] * width + part[i + 1]] += part[i + 2];
+      first = Math.min(first, part[i]);
+      last = Math.max(last, part[i]);
+    }
+  }
+  const triples = new Int32Array(3 * Math.min(entries, (last - first + 1) * width));
+  let size = 0;
+  for (let group = first; group <= last; group++) {
+    for (let cell = 0, at = group * width; cell < width; cell++, at++) {
+      if (counts[at] === 0) continue;
+      triples[size++] = group;
+      triples[size++] = cell;
+      triples[size++] = counts[at];
+      counts[at] = 0;
+    }
+  }
+  return triples.slice(0, size);
+}
+
+const compacted = new WeakSet<Int32Array>();
+
 /** Sorts triples by group and cell, and adds up the repeats. */
-function compact(parts: readonly Int32Array[]): Int32Array {
+function compact(parts: readonly Int32Array[], steps: number): Int32Array {
+  if (parts.length === 1 && compacted.has(parts[0])) return parts[0];
+  const entries = parts.reduce((sum, part) => sum + part.length / 3, 0);
+  const isDense = steps > 0 && GROUPS * (steps + 1) <= Math.min(FINE_CELLS, 32 * entries);
+  const triples = isDense ? compactDensely(parts, steps + 1, entries) : compactSparsely(parts);
+  compacted.add(triples);
+  return triples;
+}
+
+/** Deals the triples by group, then counts each group's cells. */
+function compactSparsely(parts: readonly Int32Array[]): Int32Array {
   const ends = new Int32Array(GROUPS + 1);
   for (const part of parts) for (let i = 0; i < part.length; i += 3) ends[part[i] + 1]++;
   for (let group = 0; group < GROUPS; group++) ends[group + 1] += ends[group];
@@ -86,25 +123,25 @@ function compact(parts: readonly Int32Array[]): Int32Array {
   return triples.slice(0, size);
 }
 
-/** `groups` has each distance's group, or is the one group of them all. */
-export function tallyOf(steps: number, groups: number | Int32Array, distances: ArrayLike<number>): Tally {
-  const triples = new Int32Array(3 * distances.length);
+/** Puts each distance's cell in the middle of its triple. Returns the index of one that is out of range, or -1. */
+function fillCells(steps: number, distances: Float64Array, triples: Int32Array): number {
+  const largest = steps > 0 ? 1 : LARGEST_DISTANCE;
   for (let i = 0; i < distances.length; i++) {
-    const distance = distances[i];
-    if (!(distance >= 0 && distance <= (steps > 0 ? 1 : LARGEST_DISTANCE))) {
-      throw new InputError(
-        `A distance came out as ${distance}. It must be finite and 0 or more, and a share at most 1.`,
-      );
-    }
-    triples[3 * i] = typeof groups === "number" ? groups : groups[i];
-    triples[3 * i + 1] = cellOf(steps, distance);
-    triples[3 * i + 2] = 1;
+    if (!(distances[i] >= 0 && distances[i] <= largest)) return i;
+    triples[3 * i + 1] = cellOf(steps, distances[i]);
   }
-  return { steps, triples: typeof groups === "number" ? mergeRepeats(triples) : triples };
+  return -1;
 }
 
-/** For one group's triples with counts of 1, in place. */
-function mergeRepeats(triples: Int32Array): Int32Array {
+function countEach(triples: Int32Array, groups: Int32Array): Int32Array {
+  for (let i = 0; i < groups.length; i++) {
+    triples[3 * i] = groups[i];
+    triples[3 * i + 2] = 1;
+  }
+  return triples;
+}
+
+function countTogether(triples: Int32Array, group: number): Int32Array {
   const counts = emptyCounts();
   let size = 0;
   for (let i = 1; i < triples.length; i += 3) {
@@ -112,11 +149,24 @@ function mergeRepeats(triples: Int32Array): Int32Array {
     triples[size + 1] = cell;
     if (counts[cell]++ === 0) size += 3;
   }
-  for (let i = 1; i < size; i += 3) {
-    triples[i + 1] = counts[triples[i]];
-    counts[triples[i]] = 0;
+  for (let i = 0; i < size; i += 3) {
+    triples[i] = group;
+    triples[i + 2] = counts[triples[i + 1]];
+    counts[triples[i + 1]] = 0;
   }
   return triples.slice(0, size);
+}
+
+/** `groups` has each distance's group, or is the one group of them all. */
+export function tallyOf(steps: number, groups: number | Int32Array, distances: ArrayLike<number>): Tally {
+  const triples = new Int32Array(3 * distances.length);
+  const bad = fillCells(steps, distances instanceof Float64Array ? distances : new Float64Array(distances), triples);
+  if (bad >= 0) {
+    throw new InputError(
+      `A distance came out as ${distances[bad]}. It must be finite and 0 or more, and a share at most 1.`,
+    );
+  }
+  return { steps, triples: typeof groups === "number" ? countTogether(triples, groups) : countEach(triples, groups) };
 }
 
 /** The first tally's cells, ascending, with their counts over all groups; and each triple's place among those cells. */
@@ -148,7 +198,7 @@ export class Ledger {
     account.parts.push(triples);
     account.size += triples.length;
     if (account.size > 2 * account.settled + 2 ** 18) {
-      account.parts = [compact(account.parts)];
+      account.parts = [compact(account.parts, steps)];
       account.size = account.settled = account.parts[0].length;
     }
   }
@@ -161,6 +211,6 @@ export class Ledger {
   close(): Map<string, Tally> {
     const accounts = [...this.accounts].sort(([a], [b]) => (a < b ? -1 : 1));
     this.accounts.clear();
-    return new Map(accounts.map(([name, { steps, parts }]) => [name, { steps, triples: compact(parts) }]));
+    return new Map(accounts.map(([name, { steps, parts }]) => [name, { steps, triples: compact(parts, steps) }]));
   }
 }

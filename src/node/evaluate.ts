@@ -9,8 +9,8 @@ import { runUnits } from "../evaluation/run.ts";
 import { wholeNumber } from "../evaluation/settings.ts";
 import { type Part, parsePart, type Shard, unitsOf } from "../evaluation/shards.ts";
 import { openCheckpoint } from "./checkpoint.ts";
-import { useNativeCipher } from "./fast-cipher.ts";
 import { loadScheme } from "./load-scheme.ts";
+import { useNativeCrypto } from "./native-crypto.ts";
 import { writeShard } from "./shard-files.ts";
 import { threadRunner } from "./thread-runner.ts";
 
@@ -25,7 +25,7 @@ type Data = Dataset | readonly Dataset[];
 
 const MOST_WORKERS = 1024;
 
-useNativeCipher();
+useNativeCrypto();
 
 /** Runs one part of the study, and hands it to `finish` while the threads are still ending. */
 function runPart<T>(

@@ -4,14 +4,14 @@ import { isInputError } from "../core/errors.ts";
 import { executor } from "../evaluation/tasks/execute.ts";
 import type { Output, Task } from "../evaluation/tasks/task.ts";
 import type { Scheme } from "../schemes/contract.ts";
-import { useNativeCipher } from "./fast-cipher.ts";
 import { loadScheme } from "./load-scheme.ts";
+import { useNativeCrypto } from "./native-crypto.ts";
 
 // Tinypool puts its own data first.
 const specs: readonly string[] = workerData[1];
 const schemes = new Map<number, Promise<Scheme>>();
 
-useNativeCipher();
+useNativeCrypto();
 
 const execute = executor({
   scheme(index: number): Promise<Scheme> {

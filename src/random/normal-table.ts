@@ -1,15 +1,15 @@
-import normalQuantile from "@stdlib/stats-base-dists-normal-quantile";
+import { fromBase64 } from "@exodus/bytes/base64.js";
+import { half } from "./generated/normal-half.ts";
 
 const SIZE = 65536;
 let table: Float32Array | undefined;
 
-/** Entry k is the normal quantile of (k + 1/2) / 65536 as a float32. @stdlib uses no Math.log, so engines agree. */
+/** Entry k is the normal quantile of (k + 1/2) / 65536 as a float32. */
 export function normalTable(): Float32Array {
   if (table) return table;
+  const positive = new Float32Array(new Uint8Array(fromBase64(half)).buffer);
   table = new Float32Array(SIZE);
-  for (let k = 0; k < SIZE / 2; k++) {
-    table[k] = normalQuantile((k + 0.5) / SIZE, 0, 1);
-    table[SIZE - 1 - k] = -table[k];
-  }
+  table.set(positive.map((value) => -value).reverse());
+  table.set(positive, SIZE / 2);
   return table;
 }

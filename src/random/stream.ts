@@ -7,9 +7,16 @@ export type Key = string | Uint8Array;
 /** Given a 32-byte key, gives the next `count` bytes of its ChaCha20 stream; `count` is a multiple of 64. */
 export type Cipher = (key: Uint8Array) => (count: number) => Uint8Array;
 
+/** The SHA-256 of the parts end to end. */
+export type Hash = (parts: readonly Uint8Array[]) => Uint8Array;
+
 const BLOCK = 64;
 const SMALLEST_REFILL = 1024;
 const LARGEST_REFILL = 65536;
+
+/** Draws pass through here, which stays in the processor's cache. */
+const words = new Int32Array(4096);
+const halfWords = new Uint16Array(words.buffer);
 
 let cipher: Cipher = (key) => {
   let counter = 0;
@@ -20,10 +27,14 @@ let cipher: Cipher = (key) => {
   };
 };
 
-/** Swaps in a faster ChaCha20. It must give the same bytes. */
-export function useCipher(faster: Cipher): void {
-  cipher = faster;
+let hash: Hash = (parts) => parts.reduce((state, part) => state.update(part), sha256.create()).digest();
+
+/** Swaps in a faster ChaCha20 and SHA-256. They must give the same bytes. */
+export function usePrimitives(faster: { cipher: Cipher; hash: Hash }): void {
+  ({ cipher, hash } = faster);
 }
+
+export const sha256Of = (...parts: Uint8Array[]): Uint8Array => hash(parts);
 
 export function keyBytes(key: Key): Uint8Array {
   return typeof key === "string" ? new TextEncoder().encode(key) : key;
@@ -61,20 +72,24 @@ export class RandomStream {
 
   /** Uniform on [0, 1): the top 24 bits of each little-endian 32-bit word, over 2^24. */
   uniform(count: number): Float32Array {
-    const words = new Int32Array(count);
-    const values = new Float32Array(words.buffer);
-    this.fill(words);
-    for (let i = 0; i < count; i++) values[i] = (words[i] >>> 8) * 2 ** -24;
+    const values = new Float32Array(count);
+    for (let start = 0; start < count; start += words.length) {
+      const size = Math.min(words.length, count - start);
+      this.fill(words.subarray(0, size));
+      for (let i = 0; i < size; i++) values[start + i] = (words[i] >>> 8) * 2 ** -24;
+    }
     return values;
   }
 
   /** Standard normal: each little-endian 16-bit word picks one of 65,536 equally likely quantiles. */
   normal(count: number): Float32Array {
     const table = normalTable();
-    const words = new Uint16Array(count);
     const values = new Float32Array(count);
-    this.fill(words);
-    for (let i = 0; i < count; i++) values[i] = table[words[i]];
+    for (let start = 0; start < count; start += halfWords.length) {
+      const size = Math.min(halfWords.length, count - start);
+      this.fill(halfWords.subarray(0, size));
+      for (let i = 0; i < size; i++) values[start + i] = table[halfWords[i]];
+    }
     return values;
   }
 
@@ -115,7 +130,7 @@ export class RandomStream {
   }
 
   private refill(wanted: number): void {
-    this.next ??= cipher(sha256(this.key));
+    this.next ??= cipher(hash([this.key]));
     this.buffer = this.next(Math.min(LARGEST_REFILL, Math.max(SMALLEST_REFILL, Math.ceil(wanted / BLOCK) * BLOCK)));
     this.position = 0;
   }

@@ -1,32 +1,11 @@
 /** The usual code spaces. A scheme with another distance or shape of code overrides `distances` or `draw`. */
 import { type Codes, createCodes } from "../core/codes.ts";
 import { columnMoments } from "../core/matrix.ts";
-import { cosineDistances, symbolDistances } from "../kernels/distances.ts";
+import { bitDistances, cosineDistances, symbolDistances } from "../kernels/distances.ts";
 import type { RandomStream } from "../random/stream.ts";
 import type { CodeSpace } from "./contract.ts";
 
 export const LARGEST_ALPHABET = 65536;
-
-export function popcount(word: number): number {
-  const pairs = word - ((word >>> 1) & 0x55555555);
-  const nibbles = (pairs & 0x33333333) + ((pairs >>> 2) & 0x33333333);
-  return Math.imul((nibbles + (nibbles >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
-}
-
-function differingBits(length: number, references: Codes, attempts: Codes, pairing?: Int32Array): Float64Array {
-  const [a, b] = [references.data, attempts.data];
-  const last = (length - 1) >> 5;
-  const lastMask = -1 >>> (31 - ((length - 1) & 31));
-  const distances = new Float64Array(attempts.count);
-  for (let i = 0; i < attempts.count; i++) {
-    const from = (pairing ? pairing[i] : 0) * references.stride;
-    const to = i * attempts.stride;
-    let differing = popcount((a[from + last] ^ b[to + last]) & lastMask);
-    for (let word = 0; word < last; word++) differing += popcount(a[from + word] ^ b[to + word]);
-    distances[i] = differing / length;
-  }
-  return distances;
-}
 
 /** Bits, compared by the share that differ. */
 export function bitSpace(length: number): CodeSpace {
@@ -35,7 +14,7 @@ export function bitSpace(length: number): CodeSpace {
     length,
     alphabet: 2,
     hamming: true,
-    distances: (references, attempts, pairing) => differingBits(length, references, attempts, pairing),
+    distances: bitDistances(length),
     draw(count: number, random: RandomStream): Codes {
       const codes = createCodes("bits", count, length);
       random.fill(codes.data);

@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { analyseScores } from "../../src/evaluation/score-analysis.ts";
+import { sortedCopy } from "../../src/kernels/sort.ts";
 import { mutualInformation } from "../../src/metrics/mutual-information.ts";
-import { sortedCopy } from "../../src/metrics/sort.ts";
 import { streamFor } from "../../src/random/stream.ts";
 
 const similar = (genuine, impostor) => analyseScores(genuine, impostor, "similarity");

@@ -1,4 +1,5 @@
 /** A study in a YAML file: the command's flags by name, and `data`. */
+import { homedir } from "node:os";
 import { dirname, resolve } from "node:path";
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import type { Command, Option } from "commander";
@@ -16,13 +17,21 @@ export function anchored(name: string, value: unknown, folder: string): unknown 
   if (Array.isArray(value)) return value.map((each) => anchored(name, each, folder));
   const isPath =
     typeof value === "string" && value !== "" && (PATHS.includes(name) || (name === "scheme" && MODULE.test(value)));
-  return isPath ? resolve(folder, value) : value;
+  return isPath
+    ? resolve(
+        folder,
+        value.replace(/^~(?=\/)/, () => homedir()),
+      )
+    : value;
 }
 
 function textsOf(key: string, value: unknown): string[] {
   const texts = [value].flat();
-  if (texts.length > 0 && texts.every((text) => typeof text === "string" && text !== "")) return texts as string[];
-  throw new InputError(`${key} needs a value, or a list of values. Give one, or remove the line.`);
+  if (texts.length > 0 && texts.every((text) => typeof text === "string" && !/^(|~|null)$/i.test(text)))
+    return texts as string[];
+  throw new InputError(
+    `${key} needs a value as its flag would take it, or a list of them. Give one, or remove the line.`,
+  );
 }
 
 /** What the flag would be, given these texts on the command line. */
@@ -77,7 +86,9 @@ export function applyConfig(command: Command, path: string): Promise<string[]> {
       }
       const name = option.attributeName();
       const parsed = anchored(name, flagValue(option, flag.slice(2), textsOf(key, value)), dirname(path));
-      if (command.getOptionValueSource(name) !== "cli") command.setOptionValueWithSource(name, parsed, "config");
+      // A requirement is never dropped.
+      if (name === "require") command.setOptionValue(name, [parsed, command.getOptionValue(name) ?? []].flat());
+      else if (command.getOptionValueSource(name) !== "cli") command.setOptionValueWithSource(name, parsed, "config");
     }
     return data;
   });

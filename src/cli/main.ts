@@ -12,8 +12,23 @@ for (const register of COMMANDS) register(program);
 
 // A reader that has seen enough, such as `head`, is no failure.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {
-  if (error.code !== "EPIPE") throw error;
+  if (error.code === "EPIPE") return;
+  console.error(`btpeval: standard output cannot be written (${error.message}). Send it elsewhere.`);
+  process.exit(BAD_INPUT);
 });
+
+// Node's own exit code would be 1, which here means that a requirement failed.
+process.on("uncaughtException", (error) => {
+  console.error(error);
+  process.exit(INTERNAL_ERROR);
+});
+
+function reportStall(): void {
+  console.error("btpeval: a scheme returned a promise that never settled. Make it resolve or reject.");
+  process.exit(BAD_INPUT);
+}
+
+process.once("beforeExit", reportStall);
 
 try {
   await program.parseAsync();
@@ -26,4 +41,6 @@ try {
     console.error(error);
     process.exitCode = INTERNAL_ERROR;
   }
+} finally {
+  process.off("beforeExit", reportStall);
 }

@@ -4,6 +4,7 @@ import { COUNTS, DEFAULT_LISTEN, DEFAULT_SCHEMES, DISTANCES, flagOf, NORMALIZATI
 import type { SettingOptions } from "../evaluation/settings.ts";
 import type { LoadOptions } from "../node/load-options.ts";
 import type { OutputOptions } from "../node/write-outputs.ts";
+import { splitSpecs } from "../schemes/specs.ts";
 import { figuresOption } from "./output-options.ts";
 import { wholeNumber } from "./reading-options.ts";
 
@@ -28,11 +29,8 @@ const integers = (text: string, earlier: number[] = []): number[] => [...earlier
 
 export const repeatable = (text: string, earlier: string[] = []): string[] => [...earlier, text];
 
-/** A command takes the rest of the text, commas and all; a bare `name=value` is one more option of the scheme before. */
 function schemes(text: string, earlier: string[] = []): string[] {
-  const start = text.search(/(?<=^|,)\s*exec:/);
-  const names = (start < 0 ? text : text.slice(0, start)).replace(/,(?=\s*\w+=)/g, ":").split(",");
-  const specs = [...names, start < 0 ? "" : text.slice(start)].map((spec) => spec.trim()).filter(Boolean);
+  const specs = splitSpecs(text);
   if (specs.length === 0) throw new InvalidArgumentError("Name a scheme.");
   return [...earlier, ...specs];
 }

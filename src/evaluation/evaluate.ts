@@ -6,6 +6,7 @@ import type { Dataset } from "../datasets/dataset.ts";
 import { adaptScheme, type SimpleScheme } from "../schemes/adapt.ts";
 import type { Awaitable, Inverter, Scheme } from "../schemes/contract.ts";
 import { builtInScheme } from "../schemes/registry.ts";
+import { splitSpecs } from "../schemes/specs.ts";
 import { DEFAULT_SCHEMES } from "./counts.ts";
 import { resultsOf } from "./derive/results-of.ts";
 import { inlineRunner } from "./inline-runner.ts";
@@ -55,10 +56,12 @@ export async function withIngredients<T>(
   const { train, attacks = [], inverters = [], signal } = options;
   const settings = settingsOf(options);
   signal?.throwIfAborted();
+  const choices =
+    typeof options.scheme === "string" ? splitSpecs(options.scheme) : [options.scheme ?? DEFAULT_SCHEMES].flat();
   const loaded: Scheme[] = [];
   try {
     const schemes: Scheme[] = [];
-    for (const choice of [options.scheme ?? DEFAULT_SCHEMES].flat()) {
+    for (const choice of choices) {
       const scheme = typeof choice === "string" ? await load(choice) : adaptScheme(choice);
       if (typeof choice === "string") loaded.push(scheme);
       schemes.push(scheme);
@@ -67,7 +70,7 @@ export async function withIngredients<T>(
       datasets,
       schemes,
       settings,
-      train: train && ("features" in train ? train.features : train),
+      train: train && ((train as Dataset).features ?? train),
       attacks,
       inverters,
     });

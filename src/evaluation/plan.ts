@@ -1,7 +1,7 @@
 /** From data sets, schemes and options to a study and its units of work. */
 import type { Attack } from "../attacks/attack.ts";
 import { InputError, isInputError } from "../core/errors.ts";
-import { columnMoments, dot, type Matrix, selectRows } from "../core/matrix.ts";
+import { columnMoments, dot, type Matrix, rowOf, selectRows } from "../core/matrix.ts";
 import type { Dataset } from "../datasets/dataset.ts";
 import type { Inverter, Scheme } from "../schemes/contract.ts";
 import { chooseLengths } from "../schemes/lengths.ts";
@@ -16,6 +16,7 @@ import { type CohortPlan, type Roster, rosterOf } from "./roster.ts";
 import type { Settings } from "./settings.ts";
 import { type StudiedDataset, type Study, sectionOf, type Variant, VERSION } from "./study.ts";
 import type { Unit } from "./tasks/task.ts";
+import { parseRule } from "./threshold.ts";
 
 export interface Ingredients {
   readonly datasets: readonly Dataset[];
@@ -68,6 +69,9 @@ function checkIngredients({ datasets, schemes, settings, train }: Ingredients): 
   );
   if (train && !needsTraining(settings))
     throw new InputError("--train only fits --normalize center or zscore. Add one, or leave it out.");
+  if (train && !(train.rows > 0 && train.data?.length === train.rows * train.columns)) {
+    throw new InputError("train must be a data set or a matrix with samples. Read a file with loadTrainingFeatures.");
+  }
   const misfit = datasets.find(({ features }) => train && features.columns !== train.columns);
   if (misfit) {
     throw new InputError(
@@ -88,13 +92,19 @@ function someSamples({ features }: Dataset, { normalisation }: Roster): Matrix {
   );
 }
 
-function describeDataset(dataset: Dataset, roster: Roster, samples: Matrix): StudiedDataset {
+function sharedSamples(features: Matrix, train: Matrix): number {
+  const digests = new Set(range(0, train.rows).map((row) => digestOf(rowOf(train, row))));
+  return range(0, features.rows).filter((row) => digests.has(digestOf(rowOf(features, row)))).length;
+}
+
+function describeDataset(dataset: Dataset, roster: Roster, samples: Matrix, train?: Matrix): StudiedDataset {
   const { name, features, subjects, offsets, synthetic, warnings } = dataset;
   const { mean } = columnMoments(samples);
   const shape = { subjects: subjects.length, samples: features.rows, featureLength: features.columns };
   return {
     record: { name, ...shape, sha256: digestOf(features.data, offsets), synthetic, warnings: [...warnings] },
     census: roster.census,
+    trainedOn: train ? sharedSamples(features, train) : 0,
     meanShare: (dot(mean, mean) * samples.rows) / (dot(samples.data, samples.data) || 1),
   };
 }
@@ -126,6 +136,12 @@ async function sweepsOf(
         fixedLength: offered.fixed !== undefined,
       };
     });
+    const rule = parseRule(settings.threshold);
+    if (rule.kind === "fixed" && rule.distance > 1 && variants[0].hamming) {
+      throw new InputError(
+        `${name}'s distance is a share from 0 to 1, so --threshold cannot be ${rule.distance}. Give one such as 0.25.`,
+      );
+    }
     const digest = await probeDigest(transforms[0], featureLength);
     sweeps.push({ variants, digest, pace: await paceOfLongest(name, transforms, samples) });
   }
@@ -147,7 +163,7 @@ export async function planStudy(ingredients: Ingredients): Promise<Plan> {
       for (const cohort of roster.cohorts)
         units.push({ ...part, id: units.length, settings, wanted, dataset, cohort, normalisation });
     };
-    datasets.push(describeDataset(dataset, roster, samples));
+    datasets.push(describeDataset(dataset, roster, samples, train));
     addUnits({ section: sectionOf(d), pace: { perKey: 0, perRow: 0 }, repeat: 0, lengths: [] });
     for (const [index, scheme] of schemes.entries()) {
       const sweeps = await sweepsOf(scheme, { dataset: d, scheme: index }, samples, settings).catch((error) => {

@@ -30,6 +30,12 @@ export function parseRequirement(text: string, metrics: readonly string[]): Requ
     throw new InputError(
       `--require names "${name}", which this study does not measure. Use one of ${metrics.join(", ")}.`,
     );
+  // Only mutual information can exceed 1.
+  if (limit > 1 && !metric.startsWith("A7")) {
+    throw new InputError(
+      `${metric} is at most 1, so --require cannot be "${text}". For a percentage, write ${limit}%.`,
+    );
+  }
   return { text, metric, limit, holds: (value: number): boolean => COMPARISONS[comparison](value, limit) };
 }
 
@@ -45,8 +51,11 @@ function breach({ metric: id, holds }: Requirement, { metrics, threshold }: Resu
 }
 
 /** One line for each result that fails a requirement. Attacks are judged at the laxest threshold in the gap. */
-export function failedRequirements({ results, definitions }: Results, conditions: readonly string[]): string[] {
-  const requirements = conditions.map((text) =>
+export function failedRequirements(
+  { results, definitions }: Results,
+  conditions: string | readonly string[],
+): string[] {
+  const requirements = [conditions].flat().map((text) =>
     parseRequirement(
       text,
       definitions.map(({ id }) => id),

@@ -74,7 +74,7 @@ const result = z.object({
     far: z.number(),
     frr: z.number(),
     gap: z.tuple([z.number(), z.number()]).optional().describe("Largest genuine and smallest impostor distance"),
-    worstInGap: z.number().describe("The laxest threshold in the gap; the value itself when there is no gap"),
+    worstInGap: z.number().describe("The laxest threshold with the same FAR and FRR: the far end of any gap"),
     stolenKeyEer: z.number().optional().describe("EER threshold of genuine against A6 attempts"),
     repeats: spread.optional(),
   }),

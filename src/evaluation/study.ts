@@ -11,6 +11,8 @@ export const VERSION: string = manifest.version;
 export interface StudiedDataset {
   readonly record: Omit<DatasetRecord, "unprotected">;
   readonly census: Census;
+  /** How many of its samples are also in the training data. */
+  readonly trainedOn: number;
   /** The share of the normalised features' energy that lies in their mean. */
   readonly meanShare: number;
 }

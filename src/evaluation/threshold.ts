@@ -6,10 +6,13 @@ import { cellOf, distanceOf } from "../metrics/tally.ts";
 export type Rule =
   { kind: "eer" } | { kind: "far" | "stolen-far"; target: number } | { kind: "fixed"; distance: number };
 
+/** Real distances leave a sliver between any two; a gap is a step of 1% or more. */
+const NARROWEST_GAP = 1.01;
+
 /** The three thresholds at which every attack is read. */
 export interface Thresholds {
   readonly value: number;
-  /** When the classes separate, every threshold in the gap meets the rule. This is the laxest. */
+  /** The laxest threshold with the same FAR and FRR. When the classes separate, it is the far end of the gap. */
   readonly worstInGap: number;
   readonly atStolenKeyEer: number;
 }
@@ -27,7 +30,7 @@ export function parseRule(text: string): Rule {
     .map((part) => part.trim());
   if (target === undefined) {
     if (kind === "eer") return { kind };
-    if (parseShare(kind) >= 0) return { kind: "fixed", distance: parseShare(kind) };
+    if (parseShare(kind) >= 0 && parseShare(kind) < 1e38) return { kind: "fixed", distance: parseShare(kind) };
   } else if ((kind === "far" || kind === "stolen-far") && rest.length === 0) {
     if (parseShare(target) >= 0 && parseShare(target) < 1) return { kind, target: parseShare(target) };
   }
@@ -41,12 +44,17 @@ export function thresholdsOf(rule: Rule, genuine: Scores, impostor: Scores, stol
   const atStolenKeyEer = equalErrorPoint(genuine, stolenKey).threshold;
   if (rule.kind === "fixed") {
     // Real distances were rounded to the grid; one equal to the threshold must still be accepted.
-    const value = steps > 0 ? rule.distance : distanceOf(steps, cellOf(steps, Math.min(rule.distance, 3e38)));
+    const value = steps > 0 ? rule.distance : distanceOf(steps, cellOf(steps, rule.distance));
     return { value, worstInGap: value, atStolenKeyEer };
   }
   const against = rule.kind === "stolen-far" ? stolenKey : impostor;
-  const justBelow = distanceOf(steps, cellOf(steps, against.values[0]) - 1);
+  const justBelow = (distance: number): number => distanceOf(steps, cellOf(steps, distance) - 1);
   const point = rule.kind === "eer" ? equalErrorPoint(genuine, against) : pointAtFar(genuine, against, rule.target);
-  const value = Number.isFinite(point.threshold) ? point.threshold : justBelow;
-  return { value, worstInGap: gapBetween(genuine, against) ? Math.max(value, justBelow) : value, atStolenKeyEer };
+  const value = Number.isFinite(point.threshold) ? point.threshold : justBelow(against.values[0]);
+  // One outlier ends the separation of the classes, but not the run of thresholds with the same FAR and FRR.
+  const next = Math.min(
+    ...[genuine, against].map(({ values }) => values.find((distance) => distance > value) ?? Number.POSITIVE_INFINITY),
+  );
+  const isGap = Number.isFinite(next) && (steps > 0 || next > value * NARROWEST_GAP || gapBetween(genuine, against));
+  return { value, worstInGap: isGap ? Math.max(value, justBelow(next)) : value, atStolenKeyEer };
 }

@@ -14,7 +14,7 @@ export interface Tally {
 /** The fine grid is float32 with 14 of its 23 fraction bits: a relative step of 0.006% at most. */
 const DROPPED_BITS = 9;
 const FINE_CELLS = 2 ** (31 - DROPPED_BITS);
-const LARGEST_DISTANCE = 3e38;
+const [SMALLEST_DISTANCE, LARGEST_DISTANCE] = [1.2e-38, 3e38];
 const real = new Float32Array(1);
 const realBits = new Int32Array(real.buffer);
 
@@ -127,7 +127,7 @@ function compactSparsely(parts: readonly Int32Array[]): Int32Array {
 function fillCells(steps: number, distances: Float64Array, triples: Int32Array): number {
   const largest = steps > 0 ? 1 : LARGEST_DISTANCE;
   for (let i = 0; i < distances.length; i++) {
-    if (!(distances[i] >= 0 && distances[i] <= largest)) return i;
+    if (!(distances[i] >= SMALLEST_DISTANCE && distances[i] <= largest) && distances[i] !== 0) return i;
     triples[3 * i + 1] = cellOf(steps, distances[i]);
   }
   return -1;
@@ -163,7 +163,7 @@ export function tallyOf(steps: number, groups: number | Int32Array, distances: A
   const bad = fillCells(steps, distances instanceof Float64Array ? distances : new Float64Array(distances), triples);
   if (bad >= 0) {
     throw new InputError(
-      `A distance came out as ${distances[bad]}. It must be finite and 0 or more, and a share at most 1.`,
+      `A distance came out as ${distances[bad]}. It must be 0 or from 1.2e-38 to 3e38, and a share at most 1. Correct or rescale it.`,
     );
   }
   return { steps, triples: typeof groups === "number" ? countTogether(triples, groups) : countEach(triples, groups) };

@@ -1,8 +1,9 @@
 import { createRequire } from "node:module";
 import { Tinypool } from "tinypool";
-import { InputError } from "../core/errors.ts";
+import { InputError, messageOf } from "../core/errors.ts";
 import type { Runner } from "../evaluation/run.ts";
 import type { Output, Task } from "../evaluation/tasks/task.ts";
+import { oneLine } from "../formats/problems.ts";
 
 export interface ThreadRunner extends Runner {
   close(): Promise<void>;
@@ -36,8 +37,19 @@ export function threadRunner(threads: number, specs: readonly string[], signal?:
   const abort = (): void => stop(signal?.reason);
   signal?.addEventListener("abort", abort);
   if (signal?.aborted) abort();
-  pool.on("error", stop);
+  pool.on("error", () => {});
   const started = pool.threads;
+  let crashed = false;
+  for (const thread of started) {
+    thread.on("error", (error: unknown) => {
+      crashed = true;
+      stop(
+        new InputError(
+          `A thread failed between calls (${oneLine(messageOf(error))}). A scheme must await all that it starts.`,
+        ),
+      );
+    });
+  }
   const exits = started.map((thread) => new Promise((resolve) => thread.once("exit", resolve)));
   Promise.race(exits).then(() =>
     stop(new InputError("A scheme ended its thread. Throw an error instead of calling process.exit.")),
@@ -60,10 +72,12 @@ export function threadRunner(threads: number, specs: readonly string[], signal?:
       signal?.removeEventListener("abort", abort);
       // After a failure or an abort, a thread may be too deep in a task to close its schemes.
       const timer = setTimeout(
-        () => Promise.all(started.map((thread) => thread.terminate())),
+        () => Promise.all([...started, ...pool.threads].map((thread) => thread.terminate())),
         stopped ? GRACE_MS : 20 * GRACE_MS,
       );
-      pool.destroy().catch(() => {});
+      // The pool cannot wind down once a thread has crashed.
+      if (crashed) await Promise.all(pool.threads.map((thread) => thread.terminate()));
+      else pool.destroy().catch(() => {});
       await Promise.all(exits);
       clearTimeout(timer);
     },

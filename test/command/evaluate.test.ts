@@ -78,6 +78,23 @@ test("--config holds the same options as the flags, with paths relative to itsel
   expect(json(["evaluate", "--config", "study/study.yaml", "--seed", "8"], cwd)).toEqual(byFlags("8"));
 });
 
+test("a requirement in --config still counts when a flag adds another", () => {
+  const cwd = folderWith({ "people.csv": CSV, "study.yaml": "data: people.csv\nmetrics: A3,A6\nrequire: A6<0\n" });
+  expect(btpeval(["evaluate", "--config", "study.yaml", "--require", "A3<=1", "--json"], { cwd }).status).toBe(1);
+});
+
+test("a scheme's stray error on a thread is bad input, not a failed requirement", () => {
+  const scheme = `import { isMainThread } from "node:worker_threads";
+    export default { name: "stray", output: "bits", keyed({ length }) {
+      if (!isMainThread) Promise.reject(new Error("forgotten"));
+      return (features) => features.slice(0, length).map((x) => x > 0);
+    } };`;
+  const { status, stderr } = btpeval(["evaluate", "people.csv", "--scheme", "./stray.mjs"], {
+    cwd: folderWith({ "people.csv": CSV, "stray.mjs": scheme }),
+  });
+  expect([status, stderr.trimEnd().split("\n").at(-1)]).toEqual([2, expect.stringMatching(/forgotten/)]);
+});
+
 describe("bad input gets one line and exit code 2, and writes nothing", () => {
   const files = {
     "people.csv": CSV,
@@ -88,6 +105,8 @@ describe("bad input gets one line and exit code 2, and writes nothing", () => {
     "few.csv": generatedCsv({ subjects: 6 }),
     ...Object.fromEntries(["1_1", "1_2", "2_1", "2_2"].map((name) => [`images/${name}.pgm`, "P5 64 64 255\nshort"])),
     "typo.yaml": "data: people.csv\nsede: 3\n",
+    "null.yaml": "data: people.csv\nout: null\n",
+    "stalls.mjs": 'export default { name: "stalls", output: "bits", keyed: () => new Promise(() => {}) };',
     "value.yaml": "data: people.csv\nbits: many\n",
   };
   test.each([
@@ -103,6 +122,11 @@ describe("bad input gets one line and exit code 2, and writes nothing", () => {
     ["people.csv --metrics A10", /no metric "A10"/],
     ["people.csv --threshold far=2", /--threshold/],
     ["people.csv --require A6", /--require/],
+    ["people.csv --require A6<5", /write 5%/],
+    ["people.csv --threshold 25", /share from 0 to 1/],
+    ["people.csv --threshold 1e400", /--threshold/],
+    ["people.csv --scheme ./stalls.mjs", /never settled/],
+    ["--config null.yaml", /null\.yaml: out needs a value/],
     ["people.csv --metrics A1 --require A6<1", /does not measure/],
     ["people.csv --attacker-keys 5", /--attacker-keys/],
     ["people.csv --train people.csv", /--train/],

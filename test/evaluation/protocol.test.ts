@@ -172,6 +172,14 @@ describe("thresholds", () => {
     expect(metrics.A6.worstInGap).toBeGreaterThan(metrics.A6.value + 0.5);
   });
 
+  test("one outlier does not hide the gap", async () => {
+    const rows = generatedRows({ length: 128, noise: 0.3, offset: 1.5 });
+    rows.features[1] = rows.features[1].map((x) => -x);
+    const { threshold, metrics } = await at("far=0", createDataset(rows));
+    expect([threshold.gap, metrics.A2.worstInGap]).toEqual([undefined, 0]);
+    expect(metrics.A6.worstInGap).toBeGreaterThan(metrics.A6.value + 0.5);
+  });
+
   test("far and stolen-far take the laxest observed distance that meets the target", async () => {
     for (const [rule, id] of [
       ["far=0.05", "A2"],
@@ -356,6 +364,16 @@ describe("a study", () => {
     const control = new AbortController();
     const onProgress = ({ fraction }) => fraction > 0 && control.abort(new Error("enough"));
     await expect(evaluate(data, { signal: control.signal, onProgress })).rejects.toThrow("enough");
+  });
+
+  test("says when it was trained on the samples that it evaluates", async () => {
+    const { datasets } = await evaluate(data, {
+      scheme: "biohashing,biophasor",
+      metrics: "A1",
+      normalize: "center",
+      train: data,
+    });
+    expect(datasets[0].warnings).toEqual([{ code: "training-overlap", message: expect.stringMatching(/^80 of/) }]);
   });
 
   test("refuses an option that it does not know", async () => {

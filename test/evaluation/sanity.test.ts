@@ -1,6 +1,7 @@
 /** Metrics that cannot fail are worthless: broken schemes must get bad figures. */
 import { describe, expect, test } from "vitest";
 import { evaluate } from "../../src/evaluation/evaluate.ts";
+import { streamFor } from "../../src/random/stream.ts";
 import { generatedDataset } from "../support/subjects.ts";
 
 const data = generatedDataset({ noise: 1.2 });
@@ -139,4 +140,20 @@ test("linking that too few subjects leave in doubt is not called unlinkable", as
   const [result] = (await evaluate(few, { scheme: "biohashing", bits: 128, queries: 10 })).results;
   expect(result.metrics.knownKeyLinkEer.value).toBeLessThan(0.3);
   expect(levels(result).unlinkability).not.toBe("holds");
+});
+
+test.each([6, 12, 30])("a hash is never called linkable or unrenewable, on %i subjects", async (subjects) => {
+  const keyed = ({ random, length }) => {
+    const salt = random.integer(2 ** 32);
+    return (features) => signs(streamFor(salt, String(features)).normal(length));
+  };
+  for (const seed of [1, 2, 3]) {
+    const options = { seed, bits: 64, victims: 12, calls: 16, queries: 5, attempts: 30, attackerKeys: 12 };
+    const { results } = await evaluate(generatedDataset({ subjects }), {
+      scheme: { name: "hash", output: "bits", keyed },
+      ...options,
+    });
+    const cleared = expect.stringMatching(/holds|untested/);
+    expect(levels(results[0])).toMatchObject({ accuracy: "broken", unlinkability: cleared, renewability: cleared });
+  }
 });

@@ -88,7 +88,7 @@ const warningsOf = (found: [code: string, message: string | false | undefined][]
 export const resultFindings = (evidence: Evidence): Warning[] =>
   warningsOf(Object.entries(CHECKS).map(([code, check]) => [code, check(evidence)]));
 
-export function datasetFindings({ meanShare, census }: StudiedDataset, { normalize }: Settings): Warning[] {
+export function datasetFindings({ meanShare, census, trainedOn }: StudiedDataset, { normalize }: Settings): Warning[] {
   const centring =
     normalize === "none" || normalize === "l2"
       ? "Try --normalize center or zscore."
@@ -103,6 +103,11 @@ export function datasetFindings({ meanShare, census }: StudiedDataset, { normali
       "training-subjects",
       census.training > 0 &&
         `${census.training} subjects were used to fit --normalize ${normalize}, and the figures are for the other ${census.subjects}. Give --train to evaluate them all.`,
+    ],
+    [
+      "training-overlap",
+      trainedOn > 0 &&
+        `${trainedOn} of the evaluated samples are also in the --train data, so the system was tuned on its own victims and may look better than it is. Train on other people, or leave --train out.`,
     ],
     [
       "few-subjects",

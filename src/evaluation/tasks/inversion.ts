@@ -70,7 +70,9 @@ async function invertAll(
   for (const [attacker, invert] of attackers) {
     const features = Float32Array.from(await invert(records, bench.random(...identity, attacker, records.length)));
     if (features.length !== columns || !features.every(Number.isFinite)) {
-      throw new InputError(`The inverter "${attacker}" must return ${columns} finite numbers.`);
+      throw new InputError(
+        `The inverter "${attacker}" did not return ${columns} finite numbers. Correct it or, if the features are extremely large or small, rescale them.`,
+      );
     }
     preimages.push({ attacker, records: records.length, features });
   }

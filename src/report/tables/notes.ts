@@ -4,7 +4,7 @@ import { distinct, groupBy, repeatsOf } from "../study.ts";
 import { counted, formatNumber } from "../text.ts";
 
 export const GAP_NOTE =
-  "Worst in gap: genuine and impostor distances do not overlap, so every threshold between them is free of errors. " +
+  "Worst in gap: no genuine or impostor distance falls in a range of thresholds, so all of them have the same error rates. " +
   "The main figure is at the strictest of them; the laxest is shown where it differs.";
 
 export const STRICT_NOTE =

@@ -1,0 +1,6 @@
+/** A command takes the rest of the text, commas and all; a bare `name=value` is one more option of the scheme before. */
+export function splitSpecs(text: string): string[] {
+  const start = text.search(/(?<=^|,)\s*exec:/);
+  const names = (start < 0 ? text : text.slice(0, start)).replace(/,(?=\s*\w+=)/g, ":").split(",");
+  return [...names, start < 0 ? "" : text.slice(start)].map((spec) => spec.trim()).filter(Boolean);
+}

@@ -11,7 +11,7 @@ export interface Statistic {
   /** How many groups took part. */
   readonly groups: number;
   readonly subjects: number;
-  /** How far down and up a further, independent uncertainty could move a rate. */
+  /** How far down and up an uncertain threshold could move a rate. It adds in full, because it can be one jump. */
   readonly slack?: Interval;
   /** A share of attempts, or a number within these limits, or 1 - a / b. */
   readonly form: "rate" | Interval | { readonly gainOf: Statistic; readonly over: Statistic };
@@ -98,8 +98,8 @@ function ratioLimits(a: number, [aLow, aHigh]: Interval, b: number, [bLow, bHigh
 function limitsOf(statistic: Statistic): Interval {
   const { value, form, subjects, slack = [0, 0] } = statistic;
   if (form === "rate") {
-    const [down, up] = [1 - value, value].map((rate, side) =>
-      Math.hypot(upperRate(rate, varianceOf(statistic), subjects) - rate, slack[side]),
+    const [down, up] = [1 - value, value].map(
+      (rate, side) => upperRate(rate, varianceOf(statistic), subjects) - rate + slack[side],
     );
     return [Math.max(0, value - down), Math.min(1, value + up)];
   }

@@ -157,3 +157,15 @@ test.each([6, 12, 30])("a hash is never called linkable or unrenewable, on %i su
     expect(levels(results[0])).toMatchObject({ accuracy: "broken", unlinkability: cleared, renewability: cleared });
   }
 });
+
+test("a consensus that passes by being typical of everyone's codes is no link", async () => {
+  // Sparse bits: the consensus of many is all zeros, which is nearer to a code than another code is.
+  const sparse = ({ random, length }) => {
+    const [order, flips] = [random.permutation(length), random.normal(length)];
+    return (features) => flips.map((flip, i) => +(features[order[i]] * Math.sign(flip) > 1.3));
+  };
+  const { metrics, verdicts } = await run(sparse, { threshold: 0.22, metrics: "A3,A9,listening" });
+  expect(metrics.listening.value).toBeGreaterThan(0.4);
+  expect(metrics.listening.control.value).toBeCloseTo(metrics.listening.value, 1);
+  expect(verdicts.find(({ property }) => property === "unlinkability").level).toBe("untested");
+});

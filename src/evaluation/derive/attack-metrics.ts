@@ -4,7 +4,7 @@ import type { Attack } from "../../attacks/attack.ts";
 import { acceptance, countsAt, meanOver, type Scores } from "../../metrics/scores.ts";
 import { combineDeviations, type Statistic } from "../../metrics/statistic.ts";
 import type { MetricDefinition } from "../results.ts";
-import { atStep, IMPOSTOR, listeningCurve, querySteps } from "../scenarios.ts";
+import { atStep, fromStranger, IMPOSTOR, listeningCurve, querySteps } from "../scenarios.ts";
 import type { Settings } from "../settings.ts";
 import type { Evidence } from "./evidence.ts";
 import type { Measure, Reading } from "./reading.ts";
@@ -73,7 +73,12 @@ export function listeningMeasure({ listen, attackerKeys }: Settings): Measure {
     kind: "attack",
     paper: false,
     uses: curve.map(([, id]) => id),
-    read: (evidence) => withCurve(evidence, "listening", scenario),
+    read: (evidence) => ({
+      ...withCurve(evidence, "listening", scenario),
+      control:
+        evidence.scenarios.find(fromStranger(scenario)) &&
+        withCurve(evidence, "listeningControl", fromStranger(scenario)),
+    }),
     series: (evidence) => ({
       listening: curve.map(([x, id]) => ({ x, reading: ratesOf(evidence, evidence.scenarios.get(id)) })),
     }),

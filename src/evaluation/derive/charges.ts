@@ -25,7 +25,7 @@ const ADVANTAGE: Cuts = { weak: 0, broken: 0.25 };
 const ABOVE_FLOOR: Cuts = { weak: 0.1, broken: 0.3 };
 const LINKING_GAIN: Cuts = { weak: 0.05, broken: 0.25 };
 const TOO_FEW = "There are too few subjects to be sure.";
-const NO_LEAD = "It has no clear lead over a stranger's code, so this shows a lax threshold, not a leak.";
+const NO_LEAD = "It has no clear lead over a stranger's code, so a lax threshold alone may explain it.";
 
 export const levelOf = (amount: number, cuts: Cuts): Level =>
   amount >= cuts.broken ? "broken" : amount > cuts.weak ? "weak" : "holds";
@@ -76,14 +76,19 @@ function attackCharge(
     summary,
   };
   if (charge.level === "holds") return charge;
-  if (control) {
+  if (control && property !== "unlinkability") {
     const leads = ratesOf(metric).some((figure, k) => clearlyAbove(figure, ratesOf(control)[k]));
     const looksLikeLead = strict - (control.atStolenKeyEer ?? 0) >= ADVANTAGE.broken;
     return leads ? charge : { ...charge, level: "holds", doubt: looksLikeLead ? TOO_FEW : NO_LEAD };
   }
   if (property !== "unlinkability" && id !== "revokedCode") return charge;
-  // Old codes show a link only by doing better than any code would: a random one, or a stranger's.
-  const chance = Math.max(result.threshold.far, result.metrics.A3?.worstInGap ?? 0);
+  // Old codes show a link only by doing better than a random code, a stranger's code or a stranger's consensus.
+  const { threshold, metrics } = result;
+  const chance = Math.max(
+    threshold.far,
+    metrics.A3?.worstInGap ?? 0,
+    (id !== "revokedCode" && metrics.listening?.control?.worstInGap) || 0,
+  );
   const level = levelOf(rate - chance, ATTACK_RATE);
   const compared = { ...charge, summary: `${summary} An unrelated code passes ${percent(chance)} of the time.` };
   // Chance is itself an estimate, so the lead must also clear half of it again, up to 10 points.

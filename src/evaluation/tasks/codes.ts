@@ -5,7 +5,7 @@ import { mutualInformation } from "../../metrics/mutual-information.ts";
 import type { Ledger } from "../../metrics/tally.ts";
 import type { CodeSpace } from "../../schemes/contract.ts";
 import { atMost, range } from "../cohort.ts";
-import { bySource, fromStranger, GENUINE, IMPOSTOR } from "../scenarios.ts";
+import { bySource, fromStranger, GENUINE, IMPOSTOR, listeningCurve } from "../scenarios.ts";
 import { type Bench, count, countValues } from "./bench.ts";
 import { distancesAt } from "./distances.ts";
 import type { StepOf } from "./task.ts";
@@ -88,6 +88,20 @@ function countInformation(bench: Bench, victim: Victim, own: Codes, ledger: Ledg
   }
 }
 
+/** A consensus of many codes can pass by being typical of everyone's. A stranger's shows how often. */
+async function countListeningControl(bench: Bench, victim: Victim, own: Codes, ledger: Ledger): Promise<void> {
+  const { listen, attackerKeys } = bench.unit.settings;
+  const attack = bench.attacks.find(({ id }) => id === listeningCurve(listen, attackerKeys).at(-1)?.[1]);
+  if (attack?.presents !== "codes" || !victim.strangersOldCodes) return;
+  await countAttack(
+    bench,
+    { ...attack, id: fromStranger(attack.id) },
+    { ...victim, oldCodes: victim.strangersOldCodes },
+    own,
+    ledger,
+  );
+}
+
 export async function compareCodes(
   bench: Bench,
   { victims, own, old }: StepOf<"codes">,
@@ -105,6 +119,7 @@ export async function compareCodes(
     countMatching(bench, victim, own, ledger);
     for (const attack of bench.attacks)
       if (attack.presents === "codes") await countAttack(bench, attack, victim, own, ledger);
+    if (bench.wants("listening")) await countListeningControl(bench, victim, own, ledger);
     if (own.kind !== "reals") countInformation(bench, victim, own, ledger);
   }
 }

@@ -14,7 +14,7 @@ import {
   valueCell,
 } from "./table.ts";
 
-const ARROW_NOTE = "x → y: x at the operating threshold, y at the laxest threshold that is also free of errors.";
+const ARROW_NOTE = "x → y: x at the operating threshold, y at the laxest threshold with the same error rates.";
 const FLOOR_NOTE = "Noise floor: what the estimator gives when there is nothing to find.";
 
 function valueAndGap(estimate: Estimate | undefined): Cell {

@@ -50,7 +50,9 @@ const property = z.enum(["accuracy", "irreversibility", "unlinkability", "renewa
 
 const verdict = z.object({
   property,
-  level: z.enum(["holds", "weak", "broken", "untested"]).describe("holds: no attack that was tried broke it"),
+  level: z
+    .enum(["holds", "weak", "broken", "unclear"])
+    .describe("holds: nothing tried broke it; unclear: too little was tried, or too few subjects"),
   metric: z.string().optional().describe("The strongest attack, or the deciding metric"),
   value: z.number().optional().describe("That metric at the worst threshold in the gap"),
   needs: z.string().optional().describe("What that attacker needs"),

@@ -129,9 +129,9 @@ test("no property is said to hold unless the attacks that break it were tried", 
     threshold: "stolen-far=0",
   });
   expect(levels(results[0])).toMatchObject({
-    irreversibility: "untested",
-    unlinkability: "untested",
-    renewability: "untested",
+    irreversibility: "unclear",
+    unlinkability: "unclear",
+    renewability: "unclear",
   });
 });
 
@@ -153,7 +153,7 @@ test.each([6, 12, 30])("a hash is never called linkable or unrenewable, on %i su
       scheme: { name: "hash", output: "bits", keyed },
       ...options,
     });
-    const cleared = expect.stringMatching(/holds|untested/);
+    const cleared = expect.stringMatching(/holds|unclear/);
     expect(levels(results[0])).toMatchObject({ accuracy: "broken", unlinkability: cleared, renewability: cleared });
   }
 });
@@ -167,5 +167,5 @@ test("a consensus that passes by being typical of everyone's codes is no link", 
   const { metrics, verdicts } = await run(sparse, { threshold: 0.22, metrics: "A3,A9,listening" });
   expect(metrics.listening.value).toBeGreaterThan(0.4);
   expect(metrics.listening.control.value).toBeCloseTo(metrics.listening.value, 1);
-  expect(verdicts.find(({ property }) => property === "unlinkability").level).toBe("untested");
+  expect(verdicts.find(({ property }) => property === "unlinkability").level).toBe("unclear");
 });

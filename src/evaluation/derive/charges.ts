@@ -3,7 +3,7 @@ import type { Estimate, Metric, MetricDefinition, Result, Verdict } from "../res
 import { decimal, percent } from "./wording.ts";
 
 export type Measured = Pick<Result, "metrics" | "threshold" | "accuracy">;
-export type Level = Exclude<Verdict["level"], "untested">;
+export type Level = Exclude<Verdict["level"], "unclear">;
 
 export interface Charge extends Omit<Verdict, "property" | "level"> {
   readonly level: Level;

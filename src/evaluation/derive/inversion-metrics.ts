@@ -1,5 +1,6 @@
 /** What inverters achieve. The strongest counts, beside its own control. */
 import { equalErrorRate } from "../../metrics/accuracy.ts";
+import { momentsOf } from "../../metrics/distribution.ts";
 import { equalErrorPoint, meanError } from "../../metrics/error-rates.ts";
 import { acceptance, countsAt, meanOver, type Scores } from "../../metrics/scores.ts";
 import { atStep, byAttacker, fromStranger, GENUINE, IMPOSTOR, RECORD_COUNTS } from "../scenarios.ts";
@@ -25,13 +26,14 @@ function strongest(evidence: Evidence, id: string, records: number, read: Read):
     return {
       attacker,
       scenario,
+      distance: momentsOf(scenarios.get(scenario, census.sampled)).mean,
       own: read(evidence, scenarios.get(scenario, census.sampled)),
       control: control && read(evidence, control),
     };
   });
   const overall = ({ own }: (typeof tried)[number]): number =>
     RATES.reduce((sum, rate) => sum + (own[rate]?.value ?? 0), 0);
-  const ranked = tried.toSorted((a, b) => overall(b) - overall(a));
+  const ranked = tried.toSorted((a, b) => overall(b) - overall(a) || a.distance - b.distance);
   const [atValue, atWorst, atStrict] = RATES.map((rate) => bestBy(ranked, ({ own }) => own[rate]?.value ?? 0));
   const dependsOnThreshold = atValue.own.worstInGap !== undefined;
   const combined = (side: "own" | "control", name: string, from: readonly string[]): Reading => ({

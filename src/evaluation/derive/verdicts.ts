@@ -40,7 +40,7 @@ function verdictOn(property: Property, result: Measured, definitions: readonly M
   );
   const missing = DECISIVE[property].filter((id) => typeof result.metrics[id]?.value !== "number");
   const notRun = `No verdict without ${missing.join(" and ")}, which --metrics all measures.`;
-  if (charges.length === 0) return { property, level: "untested", summary: notRun };
+  if (charges.length === 0) return { property, level: "unclear", summary: notRun };
 
   const { weight: _, doubt, ...lead } = charges[0];
   const rebuilt = charges.find(({ metric }) => metric === "inversionCosine" && metric !== lead.metric);
@@ -49,7 +49,7 @@ function verdictOn(property: Property, result: Measured, definitions: readonly M
     result.threshold.frr > UNUSABLE_FRR ? "But the threshold also rejects most genuine attempts." : undefined;
   const caveat = lead.level === "holds" && (doubt ?? (missing.length > 0 ? notRun : rejecting));
   return caveat
-    ? { property, ...lead, level: "untested", summary: `${summary} ${caveat}` }
+    ? { property, ...lead, level: "unclear", summary: `${summary} ${caveat}` }
     : { property, ...lead, summary };
 }
 

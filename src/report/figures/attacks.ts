@@ -13,10 +13,14 @@ export interface AttackGroup extends Omit<Figure, "chart"> {
   paper: boolean;
 }
 
+/** Listening's control is left to the tables, since its figure needs broken lines for other things. */
+const drawsControl = ({ property }: MetricDefinition): boolean => property !== "unlinkability";
+
 export function attackGroups(study: Results): AttackGroup[] {
   const attacks = study.definitions.filter(({ kind }) => kind === "attack");
   const further = attacks.filter(({ paper }) => !paper);
-  const hasControl = ({ id }: MetricDefinition): boolean => study.results.some(({ metrics }) => metrics[id]?.control);
+  const isInversion = (each: MetricDefinition): boolean =>
+    drawsControl(each) && study.results.some(({ metrics }) => metrics[each.id]?.control);
   return [
     {
       name: "attacks",
@@ -29,14 +33,14 @@ export function attackGroups(study: Results): AttackGroup[] {
       name: "further-attacks",
       title: "Further attacks",
       caption: "Attackers who know more, or try harder, than those of the paper.",
-      definitions: further.filter((each) => !hasControl(each)),
+      definitions: further.filter((each) => !isInversion(each)),
       paper: false,
     },
     {
       name: "inversion-attacks",
       title: "Inversion attacks",
       caption: "A control is the same attack made from a stranger's code; the lead over it is what the code gave away.",
-      definitions: further.filter(hasControl),
+      definitions: further.filter(isInversion),
       paper: false,
     },
   ];
@@ -69,9 +73,8 @@ export function attackFigures(study: Results, result: Result, threshold: number)
     const shown = definitions.flatMap((definition, index) => {
       const metric = result.metrics[definition.id];
       const curve = attackCurve(result, metric);
-      return curve
-        ? { index, label: metricLabel(definition), curve, control: attackCurve(result, metric.control) }
-        : [];
+      const control = drawsControl(definition) ? attackCurve(result, metric?.control) : undefined;
+      return curve ? { index, label: metricLabel(definition), curve, control } : [];
     });
     if (shown.length === 0) return [];
     const traces = shown.flatMap(({ index, label, curve, control }): Trace[] => {

@@ -7,7 +7,7 @@ import { capitalised, formatNumber } from "../text.ts";
 import { peersOf, type View } from "./view.ts";
 
 /** Shapes say what the colours say. */
-const SIGNS: Record<Verdict["level"], string> = { holds: "✓", weak: "!", broken: "✕", untested: "?" };
+const SIGNS: Record<Verdict["level"], string> = { holds: "✓", weak: "!", broken: "✕", unclear: "?" };
 
 function card(study: Results, { property, level, metric, value, needs, summary }: Verdict): Markup {
   const isAttack = study.definitions.some(({ id, kind }) => id === metric && kind === "attack");

@@ -10,7 +10,7 @@ export function verdictTables(study: Results): Table[] {
   const properties = distinct(study.results.flatMap(({ verdicts }) => verdicts.map(({ property }) => property)));
   if (properties.length === 0) return [];
   const levelsOf = ({ verdicts }: Result): string[] =>
-    properties.map((property) => verdicts.find((verdict) => verdict.property === property)?.level ?? "untested");
+    properties.map((property) => verdicts.find((verdict) => verdict.property === property)?.level ?? "unclear");
 
   const rowsOf = (sweep: Result[]): Row[] =>
     groupBy(sweep, levelsOf).map((alike) => {

@@ -1,7 +1,7 @@
 /** Runs units of work and adds up their tallies. */
 import type { Attack } from "../attacks/attack.ts";
 import { type Codes, joinCodes, selectCodes } from "../core/codes.ts";
-import { Ledger } from "../metrics/tally.ts";
+import { Ledger } from "../metrics/ledger.ts";
 import { range, victimsIn } from "./cohort.ts";
 import type { PlannedUnit } from "./plan.ts";
 import { gather } from "./roster.ts";

@@ -1,7 +1,7 @@
 /** A study cut into parts that run anywhere, and put together again. */
 import { InputError } from "../core/errors.ts";
 import { listed } from "../formats/problems.ts";
-import { Ledger } from "../metrics/tally.ts";
+import { Ledger } from "../metrics/ledger.ts";
 import { range } from "./cohort.ts";
 import type { PlannedUnit } from "./plan.ts";
 import type { Study, Tallies } from "./study.ts";

@@ -1,7 +1,7 @@
 import { InputError } from "../core/errors.ts";
 import { equalErrorPoint, gapBetween, pointAtFar } from "../metrics/error-rates.ts";
+import { cellOf, distanceOf } from "../metrics/grid.ts";
 import type { Scores } from "../metrics/scores.ts";
-import { cellOf, distanceOf } from "../metrics/tally.ts";
 
 export type Rule =
   { kind: "eer" } | { kind: "far" | "stolen-far"; target: number } | { kind: "fixed"; distance: number };

@@ -1,7 +1,8 @@
 /** Distances that remember whose they are, so that each subject can be left out in turn. */
 import { countAt, countAtMost, type Distribution, firstIndex, totalOf } from "./distribution.ts";
+import { distanceOf } from "./grid.ts";
 import type { Statistic } from "./statistic.ts";
-import { distanceOf, GROUPS, pool, type Tally } from "./tally.ts";
+import { GROUPS, pool, type Tally } from "./tally.ts";
 
 /** Triples of group, cell and count, and for each the index of its distance in `values`. */
 interface Side {

@@ -1,9 +1,10 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { decidabilityOf, equalErrorRate, errorAreaOf } from "../../src/metrics/accuracy.ts";
+import { Ledger } from "../../src/metrics/ledger.ts";
 import { acceptance, meanOver, scoresOf } from "../../src/metrics/scores.ts";
 import { intervalOf, pairedInterval } from "../../src/metrics/statistic.ts";
-import { Ledger, tallyOf } from "../../src/metrics/tally.ts";
+import { tallyOf } from "../../src/metrics/tally.ts";
 import { streamFor } from "../../src/random/stream.ts";
 
 function tallied(bySubject, steps = 0) {

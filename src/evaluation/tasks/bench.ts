@@ -3,7 +3,8 @@ import { type Attack, type CodeAttack, type FeatureAttack, grant, type Sources }
 import type { Codes } from "../../core/codes.ts";
 import { InputError } from "../../core/errors.ts";
 import type { Matrix } from "../../core/matrix.ts";
-import { type Ledger, tallyOf } from "../../metrics/tally.ts";
+import type { Ledger } from "../../metrics/ledger.ts";
+import { tallyOf } from "../../metrics/tally.ts";
 import { type RandomStream, streamFor } from "../../random/stream.ts";
 import type { CodeSpace, Inverter, Transform } from "../../schemes/contract.ts";
 import { wantedAttacks } from "../attack-list.ts";

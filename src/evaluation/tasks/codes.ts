@@ -1,8 +1,8 @@
 /** What needs only finished codes: genuine and impostor distances, attacks that present codes, mutual information. */
 import type { CodeAttack } from "../../attacks/attack.ts";
 import { type Codes, codeRange, prefixOf, selectCodes, unpackCode } from "../../core/codes.ts";
+import type { Ledger } from "../../metrics/ledger.ts";
 import { mutualInformation } from "../../metrics/mutual-information.ts";
-import type { Ledger } from "../../metrics/tally.ts";
 import type { CodeSpace } from "../../schemes/contract.ts";
 import { atMost, range } from "../cohort.ts";
 import { bySource, fromStranger, GENUINE, IMPOSTOR, listeningCurve } from "../scenarios.ts";

@@ -1,5 +1,5 @@
 import type { Codes } from "../../core/codes.ts";
-import { Ledger } from "../../metrics/tally.ts";
+import { Ledger } from "../../metrics/ledger.ts";
 import type { Awaitable } from "../../schemes/contract.ts";
 import { Bench } from "./bench.ts";
 import { compareCodes } from "./codes.ts";

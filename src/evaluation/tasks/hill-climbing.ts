@@ -1,7 +1,7 @@
 /** The attacker sees only the distances that the matcher returns. The matcher keeps the score. */
 import { climb } from "../../attacks/hill-climbing.ts";
 import type { Matrix } from "../../core/matrix.ts";
-import type { Ledger } from "../../metrics/tally.ts";
+import type { Ledger } from "../../metrics/ledger.ts";
 import { atStep, querySteps } from "../scenarios.ts";
 import { type Bench, count } from "./bench.ts";
 import { sampledGroup } from "./inversion.ts";

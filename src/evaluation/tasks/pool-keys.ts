@@ -2,7 +2,7 @@
 import type { FeatureAttack } from "../../attacks/attack.ts";
 import { type Codes, codeRange, joinCodes } from "../../core/codes.ts";
 import { type Matrix, rowRange } from "../../core/matrix.ts";
-import type { Ledger } from "../../metrics/tally.ts";
+import type { Ledger } from "../../metrics/ledger.ts";
 import type { RandomStream } from "../../random/stream.ts";
 import { range } from "../cohort.ts";
 import { FLOOR_DRAWS, fromStranger, MATED } from "../scenarios.ts";

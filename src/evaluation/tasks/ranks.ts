@@ -1,7 +1,7 @@
 /** Identification: where each probe's own reference ranks among the gallery's. */
 import { type Codes, selectCodes } from "../../core/codes.ts";
 import { rowOf, rowRange } from "../../core/matrix.ts";
-import type { Ledger } from "../../metrics/tally.ts";
+import type { Ledger } from "../../metrics/ledger.ts";
 import { streamFor } from "../../random/stream.ts";
 import { RANKS, STOLEN_KEY_RANKS } from "../scenarios.ts";
 import { type Bench, countValues } from "./bench.ts";

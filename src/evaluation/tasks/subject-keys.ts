@@ -1,7 +1,7 @@
 /** Expands each subject's key once, for their own samples and for every attack that has stolen that key. */
 import type { FeatureAttack } from "../../attacks/attack.ts";
 import { type Codes, codeRange, joinCodes } from "../../core/codes.ts";
-import type { Ledger } from "../../metrics/tally.ts";
+import type { Ledger } from "../../metrics/ledger.ts";
 import { bySource } from "../scenarios.ts";
 import { type Bench, count, type Forgery } from "./bench.ts";
 import { distancesAt } from "./distances.ts";

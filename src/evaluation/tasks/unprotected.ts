@@ -1,6 +1,6 @@
 /** The system without protection, on the same pairs and behind the same normalisation. */
 import { type Matrix, rowOf } from "../../core/matrix.ts";
-import type { Ledger } from "../../metrics/tally.ts";
+import type { Ledger } from "../../metrics/ledger.ts";
 import { normalise } from "../normalisation.ts";
 import { bySource, GENUINE, IMPOSTOR } from "../scenarios.ts";
 import { type Bench, countValues } from "./bench.ts";

@@ -5,7 +5,8 @@
  */
 import { type Codes, packCodes, prefixOf } from "../core/codes.ts";
 import { columnMoments, createMatrix, type Matrix, matrixOfRows, rowOf, selectRows } from "../core/matrix.ts";
-import { combineRows, mapMatrix, remembered, rowDots, stackRows, stepsFrom, sum } from "../inference/algebra.ts";
+import { remembered } from "../core/remembered.ts";
+import { combineRows, mapMatrix, rowDots, stackRows, stepsFrom, sum } from "../inference/algebra.ts";
 import { priorOf } from "../inference/prior.ts";
 import { variationsOf } from "../inference/variations.ts";
 import { disagreements } from "../kernels/disagreement.ts";

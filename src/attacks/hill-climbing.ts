@@ -3,7 +3,8 @@
  * downhill by an evolution strategy whose steps are of the kind by which people differ.
  */
 import { columnMoments, type Matrix, rowRange, selectRows } from "../core/matrix.ts";
-import { ascending, combineRows, norm, oneRow, remembered, stackRows, stepsFrom } from "../inference/algebra.ts";
+import { remembered } from "../core/remembered.ts";
+import { ascending, combineRows, norm, oneRow, stackRows, stepsFrom } from "../inference/algebra.ts";
 import { variationsOf } from "../inference/variations.ts";
 import type { RandomStream } from "../random/stream.ts";
 

@@ -1,6 +1,6 @@
 /** Ways to tell whether two preimages, made from different samples under different keys, are of one person. */
 import { cosine, dot, type Matrix } from "../core/matrix.ts";
-import { remembered } from "../inference/algebra.ts";
+import { remembered } from "../core/remembered.ts";
 import { ridgeInverse, variationOf } from "../inference/person.ts";
 
 /** 0 or more; small for one person. It remembers what it learns of each array, so they must not change. */

@@ -8,15 +8,15 @@ import { InputError, messageOf } from "../core/errors.ts";
 import { flagOf } from "../evaluation/counts.ts";
 import { inFile, oneLine, quoted } from "../formats/problems.ts";
 import { readBytes } from "../node/read-file.ts";
+import { isModulePath } from "../schemes/specs.ts";
 
 const PATHS: readonly string[] = ["data", "labels", "train", "out"];
-const MODULE = /^(?!exec:).*\.[cm]?[jt]s$/i;
 
 /** Makes an option's paths absolute. */
 export function anchored(name: string, value: unknown, folder: string): unknown {
   if (Array.isArray(value)) return value.map((each) => anchored(name, each, folder));
   const isPath =
-    typeof value === "string" && value !== "" && (PATHS.includes(name) || (name === "scheme" && MODULE.test(value)));
+    typeof value === "string" && value !== "" && (PATHS.includes(name) || (name === "scheme" && isModulePath(value)));
   return isPath
     ? resolve(
         folder,

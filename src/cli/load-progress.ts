@@ -8,14 +8,11 @@ export async function withLoadProgress<T>(
   options: LoadOptions,
   load: (options: LoadOptions) => Promise<T>,
 ): Promise<T> {
-  let bar: ReturnType<typeof progressBar> | undefined;
-  const onProgress = (done: number, total: number): void => {
-    bar ??= progressBar(`Reading ${oneLine(path, 40)}`);
-    bar.update(done / total);
-  };
+  const bar = progressBar(`Reading ${oneLine(path, 40)}`);
+  const onProgress = (done: number, total: number): void => bar.update(done / total);
   try {
     return await load({ ...options, onProgress });
   } finally {
-    bar?.stop();
+    bar.stop();
   }
 }

@@ -9,6 +9,10 @@ export function createMatrix(rows: number, columns: number): Matrix {
   return { rows, columns, data: new Float32Array(rows * columns) };
 }
 
+export function copyMatrix(matrix: Matrix): Matrix {
+  return { ...matrix, data: matrix.data.slice() };
+}
+
 /** A view, not a copy. */
 export function rowOf(matrix: Matrix, row: number): Float32Array {
   return matrix.data.subarray(row * matrix.columns, (row + 1) * matrix.columns);

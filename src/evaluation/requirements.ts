@@ -8,7 +8,6 @@ import { parseShare } from "./threshold.ts";
 export interface Requirement {
   readonly text: string;
   readonly metric: string;
-  readonly limit: number;
   holds(value: number): boolean;
 }
 
@@ -36,7 +35,7 @@ export function parseRequirement(text: string, metrics: readonly string[]): Requ
       `${metric} is at most 1, so --require cannot be "${text}". For a percentage, write ${limit}%.`,
     );
   }
-  return { text, metric, limit, holds: (value: number): boolean => COMPARISONS[comparison](value, limit) };
+  return { text, metric, holds: (value: number): boolean => COMPARISONS[comparison](value, limit) };
 }
 
 function breach({ metric: id, holds }: Requirement, { metrics, threshold }: Result): string | undefined {

@@ -36,7 +36,6 @@ function differenceBetween(a: Shard, b: Shard): string | undefined {
   const differs = (x: unknown, y: unknown): boolean => JSON.stringify(x) !== JSON.stringify(y);
   if (a.count !== b.count) return `it is one of ${b.count} shards, not of ${a.count}`;
   if (a.study.fingerprint === b.study.fingerprint) return undefined;
-  if (a.study.version !== b.study.version) return `it was made by version ${b.study.version}, not ${a.study.version}`;
   const names = Object.keys({ ...a.study.options, ...b.study.options });
   const options = names.filter((name) => differs(a.study.options[name], b.study.options[name]));
   if (options.length > 0) return `it was run with another ${options.join(", ")}`;

@@ -1,5 +1,6 @@
 /** Matrix steps that the priors and solvers share. */
 import { createMatrix, dot, type Matrix, rowOf } from "../core/matrix.ts";
+import { remembered } from "../core/remembered.ts";
 import { beginInference } from "../kernels/inference.ts";
 import { multiply, packVectors } from "../kernels/linear.ts";
 
@@ -64,18 +65,12 @@ export function unitRows(matrix: Matrix): Matrix {
   return mapMatrix(matrix, (value, i) => value / (norms[i] || 1));
 }
 
+/** A population's samples at length 1, worked out once for all the attackers that need them. */
+export const directionsOf: (population: Matrix) => Matrix = remembered(unitRows);
+
 /** Indices from the smallest value to the largest; ties keep their order. */
 export function ascending(values: ArrayLike<number>): number[] {
   return Array.from(values, (_, i) => i).sort((a, b) => values[a] - values[b]);
-}
-
-/** Remembers the answer for each object, as long as the object lives. */
-export function remembered<From extends object, To>(compute: (from: From) => To): (from: From) => To {
-  const answers = new WeakMap<From, To>();
-  return (from) => {
-    if (!answers.has(from)) answers.set(from, compute(from));
-    return answers.get(from) as To;
-  };
 }
 
 /** Row i is `origin` plus `step` times row `picks[i]` of `steps`. */

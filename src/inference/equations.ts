@@ -1,7 +1,8 @@
 /** The most plausible x under a Gaussian prior, given noisy linear equations that each involve a few neighbours. */
 import { createMatrix, type Matrix } from "../core/matrix.ts";
+import { remembered } from "../core/remembered.ts";
 import { beginInference, whiten } from "../kernels/inference.ts";
-import { remembered, rowDots, transpose } from "./algebra.ts";
+import { rowDots, transpose } from "./algebra.ts";
 import type { Prior } from "./prior.ts";
 
 /** The sum over i of slopes_i x_(first + i) is `value`, give or take Gaussian noise of variance `noise`. */

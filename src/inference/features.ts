@@ -1,7 +1,8 @@
 /** A person's most plausible features, given inequalities on them and other people's samples. */
 import { columnMoments, type Matrix } from "../core/matrix.ts";
+import { remembered } from "../core/remembered.ts";
 import { multiply, packVectors } from "../kernels/linear.ts";
-import { ascending, mapMatrix, oneRow, remembered, rowNorms, sum, unitRows, withNorm } from "./algebra.ts";
+import { ascending, directionsOf, mapMatrix, oneRow, rowNorms, sum, withNorm } from "./algebra.ts";
 import { type Prior, priorOf } from "./prior.ts";
 import { type Inequalities, posteriorMean } from "./propagation.ts";
 
@@ -55,8 +56,6 @@ export function normalEstimate(samples: Matrix): Estimate {
 export const featureEstimate: (population: Matrix) => Estimate = remembered((population) =>
   (looksLogNormal(population) ? logNormalEstimate : normalEstimate)(population),
 );
-
-const directionsOf: (population: Matrix) => Matrix = remembered(unitRows);
 
 /** Gives a direction the mean length of the samples that point most nearly its way. */
 export const scaleOf: (population: Matrix) => (direction: Float32Array) => Float32Array = remembered((population) => {

@@ -3,20 +3,10 @@
  * differences of successive rows show that, without labels. All of it concerns directions: samples scaled to length 1.
  */
 import { columnMoments, dot, type Matrix, selectRows } from "../core/matrix.ts";
+import { remembered } from "../core/remembered.ts";
 import { whiten } from "../kernels/inference.ts";
 import { multiply, packVectors } from "../kernels/linear.ts";
-import {
-  centre,
-  combineRows,
-  mapMatrix,
-  norm,
-  oneRow,
-  remembered,
-  rowDots,
-  subtract,
-  unitRows,
-  withNorm,
-} from "./algebra.ts";
+import { centre, combineRows, directionsOf, mapMatrix, norm, oneRow, rowDots, subtract, withNorm } from "./algebra.ts";
 
 type Change = (vector: Float32Array) => Float32Array;
 
@@ -34,7 +24,7 @@ const MOST_PAIRS = 512;
 const RIDGE = 0.03;
 
 export const variationOf: (population: Matrix) => Variation = remembered((population) => {
-  const directions = unitRows(population);
+  const directions = directionsOf(population);
   const { mean } = columnMoments(directions);
   const count = Math.min(MOST_PAIRS, population.rows - 1);
   const [these, next] = [0, 1].map((offset) =>

@@ -1,6 +1,7 @@
 import type { Matrix } from "../core/matrix.ts";
+import { remembered } from "../core/remembered.ts";
 import { streamFor } from "../random/stream.ts";
-import { mapMatrix, remembered, rowDots, transpose } from "./algebra.ts";
+import { mapMatrix, rowDots, transpose } from "./algebra.ts";
 import { priorOf } from "./prior.ts";
 
 const COUNT = 1024;

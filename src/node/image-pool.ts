@@ -1,10 +1,10 @@
-import { createRequire } from "node:module";
 import { availableParallelism } from "node:os";
-import { Tinypool } from "tinypool";
+import type { Tinypool } from "tinypool";
 import { InputError } from "../core/errors.ts";
 import { createMatrix, type Matrix } from "../core/matrix.ts";
 import type { ImageTask } from "./image-worker.ts";
 import type { LoadOptions } from "./load-options.ts";
+import { startPool, TASKS_PER_THREAD } from "./thread-pool.ts";
 
 export type PoolOptions = Pick<LoadOptions, "workers" | "signal" | "onProgress">;
 
@@ -13,8 +13,6 @@ export type Extract = (task: ImageTask) => Promise<Float32Array>;
 
 /** Starting a thread costs as much as a few images. */
 const IMAGES_PER_THREAD = 4;
-/** A thread always has its next image waiting. */
-const TASKS_PER_THREAD = 2;
 
 /**
  * Fills a matrix with `rowAt`, several rows at a time. No thread starts unless `rowAt` calls `extract`.
@@ -38,7 +36,7 @@ export async function featureRows(
 
   const extract: Extract = async (task) => {
     signal?.throwIfAborted();
-    pool ??= startPool(threads);
+    pool ??= startPool("#image-worker", threads);
     const answer: Float32Array | string = await pool.run(task);
     if (typeof answer === "string") throw new InputError(answer);
     return answer;
@@ -64,15 +62,4 @@ export async function featureRows(
   signal?.throwIfAborted();
   if (failures.size > 0) throw failures.get(Math.min(...failures.keys()));
   return matrix;
-}
-
-function startPool(threads: number): Tinypool {
-  return new Tinypool({
-    filename: createRequire(import.meta.url).resolve("#image-worker"),
-    minThreads: threads,
-    maxThreads: threads,
-    concurrentTasksPerWorker: TASKS_PER_THREAD,
-    // Flags of the caller's process, such as --input-type, can stop a thread from starting.
-    execArgv: [],
-  });
 }

@@ -12,7 +12,7 @@ import { loadContents } from "./load-contents.ts";
 
 export type { LabelledScores, ScoreOptions, Scores };
 
-/** Finite scores of one kind, at least one, in file order. The array is the caller's to sort. */
+/** Finite scores of one kind, at least one, in file order. */
 export function loadScores(path: string, options: ScoreOptions = {}): Promise<Scores> {
   return inFile(path, async () => scoresOf(await loadColumns(path), options));
 }

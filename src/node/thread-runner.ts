@@ -1,31 +1,22 @@
-import { createRequire } from "node:module";
-import { Tinypool } from "tinypool";
 import { InputError, messageOf } from "../core/errors.ts";
 import type { Runner } from "../evaluation/run.ts";
 import type { Output, Task } from "../evaluation/tasks/task.ts";
 import { oneLine } from "../formats/problems.ts";
+import { startPool } from "./thread-pool.ts";
 
 export interface ThreadRunner extends Runner {
   close(): Promise<void>;
 }
 
-/** A thread always has its next task waiting. */
-const TASKS_PER_THREAD = 2;
 const GRACE_MS = 250;
 
 /** Starts the threads at once. `specs` make the study's schemes again on each. */
 export function threadRunner(threads: number, specs: readonly string[], signal?: AbortSignal): ThreadRunner {
-  const pool = new Tinypool({
-    filename: createRequire(import.meta.url).resolve("#task-worker"),
+  const pool = startPool("#task-worker", threads, {
     workerData: specs,
-    minThreads: threads,
-    maxThreads: threads,
-    concurrentTasksPerWorker: TASKS_PER_THREAD,
     teardown: "close",
     // A thread that waits on Atomics would not hear from a scheme's process.
     useAtomics: false,
-    // Flags of the caller's process, such as --input-type, can stop a thread from starting.
-    execArgv: [],
   });
   let stopped: { reason: unknown } | undefined;
   const waiting = new Set<(reason: unknown) => void>();

@@ -1,6 +1,7 @@
 /** Each bit of a BioPhasor code is a noisy linear inequality on the features' phases. None tells a feature's sign. */
 import { columnMoments, createMatrix, dot, type Matrix, rowOf } from "../core/matrix.ts";
-import { mapMatrix, remembered, sum, transpose } from "../inference/algebra.ts";
+import { remembered } from "../core/remembered.ts";
+import { mapMatrix, sum, transpose } from "../inference/algebra.ts";
 import { featureEstimate, looksLogNormal, normalEstimate } from "../inference/features.ts";
 import { unpackVectors } from "../kernels/linear.ts";
 import type { BasisKeyed } from "./biohashing.ts";

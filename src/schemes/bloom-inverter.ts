@@ -1,7 +1,8 @@
 /** A Bloom filter shows its block's words and hides only their order, which other people's samples suggest. */
 import { type Code, packCodes } from "../core/codes.ts";
 import { columnMoments, createMatrix, type Matrix, rowOf, selectRows } from "../core/matrix.ts";
-import { ascending, mapMatrix, remembered } from "../inference/algebra.ts";
+import { remembered } from "../core/remembered.ts";
+import { ascending, mapMatrix } from "../inference/algebra.ts";
 import { directionEstimate } from "../inference/features.ts";
 import type { FilterLayout } from "../kernels/schemes/bloom.ts";
 import type { OrderKeyed } from "./bloom.ts";

@@ -1,6 +1,7 @@
 /** Each symbol of an index-of-max code is a race, and says that its winner scored at least as much as every rival. */
 import { columnMoments, createMatrix, type Matrix, rowOf } from "../core/matrix.ts";
-import { ascending, mapMatrix, norm, remembered, sum, unitRows } from "../inference/algebra.ts";
+import { remembered } from "../core/remembered.ts";
+import { ascending, directionsOf, mapMatrix, norm, sum } from "../inference/algebra.ts";
 import { directionEstimate, scaleOf } from "../inference/features.ts";
 import { priorOf } from "../inference/prior.ts";
 import { posteriorMean } from "../inference/propagation.ts";
@@ -112,7 +113,6 @@ function gradients(
   return rows;
 }
 
-const directionsOf: (population: Matrix) => Matrix = remembered(unitRows);
 const logarithmsOf: (population: Matrix) => Matrix = remembered((rows) => mapMatrix(directionsOf(rows), Math.log));
 
 type ProductSolver = Pick<Races<ProductsKeyed>, "solve"> & {

@@ -1,6 +1,7 @@
 /** Each value of a PolyProtect code is an equation in w features. Gauss-Newton finds the most plausible solution. */
 import { columnMoments, type Matrix, rowRange } from "../core/matrix.ts";
-import { mapMatrix, remembered } from "../inference/algebra.ts";
+import { remembered } from "../core/remembered.ts";
+import { mapMatrix } from "../inference/algebra.ts";
 import { type LocalEquation, solveEquations } from "../inference/equations.ts";
 import { looksLogNormal } from "../inference/features.ts";
 import { type Prior, priorOf } from "../inference/prior.ts";

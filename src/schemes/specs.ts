@@ -4,3 +4,5 @@ export function splitSpecs(text: string): string[] {
   const names = (start < 0 ? text : text.slice(0, start)).replace(/,(?=\s*\w+=)/g, ":").split(",");
   return [...names, start < 0 ? "" : text.slice(start)].map((spec) => spec.trim()).filter(Boolean);
 }
+
+export const isModulePath = (spec: string): boolean => !spec.startsWith("exec:") && /\.[cm]?[jt]s$/i.test(spec);

@@ -91,7 +91,8 @@ function countInformation(bench: Bench, victim: Victim, own: Codes, ledger: Ledg
 /** A consensus of many codes can pass by being typical of everyone's. A stranger's shows how often. */
 async function countListeningControl(bench: Bench, victim: Victim, own: Codes, ledger: Ledger): Promise<void> {
   const { listen, attackerKeys } = bench.unit.settings;
-  const attack = bench.attacks.find(({ id }) => id === listeningCurve(listen, attackerKeys).at(-1)?.[1]);
+  const longest = listeningCurve(listen, attackerKeys).at(-1)?.[1];
+  const attack = bench.attacks.find(({ id }) => id === longest);
   if (attack?.presents !== "codes" || !victim.strangersOldCodes) return;
   await countAttack(
     bench,

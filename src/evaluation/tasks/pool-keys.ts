@@ -2,6 +2,7 @@
 import type { FeatureAttack } from "../../attacks/attack.ts";
 import { type Codes, codeRange, joinCodes } from "../../core/codes.ts";
 import { type Matrix, rowRange } from "../../core/matrix.ts";
+import { remembered } from "../../core/remembered.ts";
 import type { Ledger } from "../../metrics/ledger.ts";
 import type { RandomStream } from "../../random/stream.ts";
 import { range } from "../cohort.ts";
@@ -43,18 +44,13 @@ async function shareOut(bench: Bench, attack: FeatureAttack): Promise<Share[]> {
   return shares;
 }
 
-const sharesByBench = new WeakMap<Bench, Map<string, Share[]>>();
-
-async function sharesOf(bench: Bench): Promise<Map<string, Share[]>> {
-  const known = sharesByBench.get(bench);
-  if (known) return known;
+const sharesOf: (bench: Bench) => Promise<Map<string, Share[]>> = remembered(async (bench) => {
   const shares = new Map<string, Share[]>();
   for (const attack of bench.attacks) {
     if (attack.presents === "features with other keys") shares.set(attack.id, await shareOut(bench, attack));
   }
-  sharesByBench.set(bench, shares);
   return shares;
-}
+});
 
 /** Shift 0 meets the victim's own code; the others meet a stranger's, for the noise floor of linkability. */
 function countShare(

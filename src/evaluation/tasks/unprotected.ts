@@ -1,5 +1,6 @@
 /** The system without protection, on the same pairs and behind the same normalisation. */
 import { type Matrix, rowOf } from "../../core/matrix.ts";
+import { remembered } from "../../core/remembered.ts";
 import type { Ledger } from "../../metrics/ledger.ts";
 import { normalise } from "../normalisation.ts";
 import { bySource, GENUINE, IMPOSTOR } from "../scenarios.ts";
@@ -7,13 +8,9 @@ import { type Bench, countValues } from "./bench.ts";
 import { featureDistances } from "./distances.ts";
 import { type StepOf, UNPROTECTED_LENGTH } from "./task.ts";
 
-const featuresByBench = new WeakMap<Bench, Matrix>();
-
-export function normalisedFeatures(bench: Bench): Matrix {
-  const features = featuresByBench.get(bench) ?? normalise(bench.unit.normalisation, bench.unit.cohort.features);
-  featuresByBench.set(bench, features);
-  return features;
-}
+export const normalisedFeatures: (bench: Bench) => Matrix = remembered(({ unit }) =>
+  normalise(unit.normalisation, unit.cohort.features),
+);
 
 export function compareFeatures(bench: Bench, { victims }: StepOf<"unprotected">, ledger: Ledger): undefined {
   const { cohort, unit } = bench;

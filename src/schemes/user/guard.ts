@@ -1,6 +1,6 @@
 /** Stands between the engine and a user's scheme, so that a slip there is a clear error and never a wrong number. */
 import { type Codes, createCodes } from "../../core/codes.ts";
-import type { Matrix } from "../../core/matrix.ts";
+import { copyMatrix, type Matrix } from "../../core/matrix.ts";
 import type { Key } from "../../random/stream.ts";
 import type { CodeSpace, Invert, Inverter, Keyed, Lengths, Scheme, Shape, Transform } from "../contract.ts";
 import { LONGEST_CODE } from "../lengths.ts";
@@ -15,8 +15,6 @@ export interface GuardedKeyed extends Keyed {
 
 /** 1 - cosine, say, can come out just below 0. */
 const ROUNDING = 1e-6;
-
-const copyOf = (rows: Matrix): Matrix => ({ ...rows, data: rows.data.slice() });
 
 function checkedLengths(name: string, lengths: Lengths | undefined): Lengths {
   const { fixed = 1, longest = 1, defaults = [1] } = lengths ?? {};
@@ -83,7 +81,9 @@ function guardedInverter(name: string, inverter: Inverter, featureLength: number
   return {
     name: inverter.name,
     prepare({ population, space }): Invert<GuardedKeyed> {
-      const invert = blaming(name, "its inverter", () => inverter.prepare({ population: copyOf(population), space }));
+      const invert = blaming(name, "its inverter", () =>
+        inverter.prepare({ population: copyMatrix(population), space }),
+      );
       return async (records, random) => {
         const theirs = records.map(({ keyed, code }) => ({ keyed: keyed.unguarded, code: code.slice() }));
         const given = await blaming(name, "its inverter", () => invert(theirs, random));
@@ -102,7 +102,7 @@ function guardedTransform(name: string, transform: Transform, shape: Shape): Tra
     keyed(key: Key): GuardedKeyed {
       const unguarded = blaming(name, "keyed()", () => transform.keyed(key.slice()));
       const protect = async (rows: Matrix): Promise<Codes> =>
-        checkedCodes(name, space, rows.rows, await unguarded.protect(copyOf(rows)));
+        checkedCodes(name, space, rows.rows, await unguarded.protect(copyMatrix(rows)));
       return { unguarded, protect: (rows) => blaming(name, "protecting features", () => protect(rows)) };
     },
     inverters: transform.inverters?.map((inverter) => guardedInverter(name, inverter, shape.featureLength)),

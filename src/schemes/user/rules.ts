@@ -1,6 +1,6 @@
 /** What the engine takes for granted about a scheme, each as a test. */
 import { type Codes, joinCodes, prefixOf, unpackCode } from "../../core/codes.ts";
-import { dot, type Matrix, rowRange, selectRows } from "../../core/matrix.ts";
+import { copyMatrix, dot, type Matrix, rowRange, selectRows } from "../../core/matrix.ts";
 import { streamFor } from "../../random/stream.ts";
 import type { Scheme, Shape, Transform } from "../contract.ts";
 import { blaming } from "./failures.ts";
@@ -41,7 +41,6 @@ const NO_DISTANCE = 1e-9;
 
 const indices = (count: number): number[] => Array.from({ length: count }, (_, i) => i);
 const mean = (values: readonly number[]): number => values.reduce((sum, value) => sum + value, 0) / values.length;
-const copyOf = (rows: Matrix): Matrix => ({ ...rows, data: rows.data.slice() });
 const finding = (passed: boolean, failure: string, success?: string): Finding => ({
   passed,
   detail: passed ? success : failure,
@@ -56,7 +55,7 @@ function sameCodes(a: Codes, b: Codes, tolerance = 0): boolean {
 }
 
 const protectAgain = async (transform: Transform, rows: Matrix): Promise<Codes> =>
-  transform.keyed(KEYS[0]).protect(copyOf(rows));
+  transform.keyed(KEYS[0]).protect(copyMatrix(rows));
 
 /** Passes when most of the pairs are told apart, both by their codes and by the scheme's own distance. */
 function differ({ transform }: Trial, pairs: [Codes, Codes, Int32Array][], between: string, remedy: string): Finding {
@@ -87,10 +86,10 @@ export const RULES: readonly Rule[] = [
       const remedy = "Draw all randomness from the key, when it is expanded.";
       const keyed = transform.keyed(KEYS[0]);
       for (const _ of ["expanded again", "used again"]) {
-        if (!sameCodes(codes[0], await keyed.protect(copyOf(rows)))) {
+        if (!sameCodes(codes[0], await keyed.protect(copyMatrix(rows)))) {
           return finding(false, `A later call gave other codes. ${remedy}`);
         }
-        await transform.keyed(KEYS[1]).protect(copyOf(rows));
+        await transform.keyed(KEYS[1]).protect(copyMatrix(rows));
       }
       const elsewhere = twin ? await protectAgain(await twin.configure(shape), rows) : codes[0];
       return finding(sameCodes(codes[0], elsewhere), `Loaded a second time, it gave other codes. ${remedy}`);
@@ -100,7 +99,7 @@ export const RULES: readonly Rule[] = [
     id: "input",
     title: "input untouched",
     async test({ scheme, transform, rows }) {
-      const [keyed, given] = [transform.keyed(KEYS[0]), copyOf(rows)];
+      const [keyed, given] = [transform.keyed(KEYS[0]), copyMatrix(rows)];
       const own = "unguarded" in keyed ? (keyed as GuardedKeyed).unguarded : keyed;
       await blaming(scheme.name, "protecting features", () => own.protect(given));
       const untouched = given.data.every((value, i) => value === rows.data[i]);

@@ -1,6 +1,6 @@
 /** The simple form of a scheme, one feature vector at a time, made into the contract's batches. */
 import { type Code, type Codes, createCodes, packCodes } from "../../core/codes.ts";
-import { type Matrix, rowOf } from "../../core/matrix.ts";
+import { copyMatrix, type Matrix, rowOf } from "../../core/matrix.ts";
 import { type Key, keyBytes, RandomStream } from "../../random/stream.ts";
 import type { Awaitable, Inverter, Keyed, Scheme, Shape, Transform } from "../contract.ts";
 import { checkDeclaration, checkValues, type Declaration, declaredSpace, withAlphabet } from "./declaration.ts";
@@ -95,7 +95,7 @@ export function fromSimple(simple: SimpleScheme): Scheme {
     }),
     async configure(shape: Shape): Promise<Transform<SimpleKeyed>> {
       const declared = await withAlphabet(simple, shape.featureLength, async (key, rows) =>
-        simpleKeyed(simple, simple, shape, key).protect({ ...rows, data: rows.data.slice() }),
+        simpleKeyed(simple, simple, shape, key).protect(copyMatrix(rows)),
       );
       return {
         space: declaredSpace(declared, shape.length),

@@ -44,6 +44,9 @@ function evidenceOf(estimate: Estimate): string {
     .join("; ");
 }
 
+/** Where the classes overlap, a run of thresholds can still share one FAR and FRR; verdicts use its far end. */
+const hasGap = ({ gap, value, worstInGap }: Result["threshold"]): boolean => gap !== undefined || worstInGap !== value;
+
 function metricRows(definition: MetricDefinition, result: Result, slider: number | undefined): Row[] {
   const metric = result.metrics[definition.id];
   if (!metric) return [];
@@ -52,7 +55,7 @@ function metricRows(definition: MetricDefinition, result: Result, slider: number
     return [
       rateCell(curve && slider !== undefined ? acceptedAt(curve, slider) : undefined),
       { ...valueCell(estimate), footnotes: [] },
-      result.threshold.gap ? numberCell(estimate.worstInGap, estimate.worstInGapInterval) : BLANK,
+      hasGap(result.threshold) ? numberCell(estimate.worstInGap, estimate.worstInGapInterval) : BLANK,
       strictCell(estimate),
       { text: evidenceOf(estimate), isProse: true },
     ];
@@ -65,7 +68,7 @@ function metricRows(definition: MetricDefinition, result: Result, slider: number
 
 function thresholdRows({ threshold, curves }: Result, slider: number | undefined): Row[] {
   const [genuine, impostor] = [curveOf(curves, "genuine"), curveOf(curves, "impostor")];
-  const others = [threshold.gap && threshold.worstInGap, threshold.stolenKeyEer];
+  const others = [hasGap(threshold) ? threshold.worstInGap : undefined, threshold.stolenKeyEer];
   const row = (
     label: string,
     explanation: string,
@@ -117,7 +120,7 @@ export function detailTable(study: Results, result: Result, slider?: number): Ta
     columns: ["Metric", "At the slider", "Reported", "Worst in gap", "At stolen-key EER", "Evidence"],
     rows: [...thresholdRows(result, slider), ...rows],
     notes: [
-      ...(result.threshold.gap ? [GAP_NOTE] : []),
+      ...(hasGap(result.threshold) ? [GAP_NOTE] : []),
       ...(result.threshold.stolenKeyEer === undefined ? [] : [STRICT_NOTE]),
       ...(rows.some(({ kind }) => kind === "detail") ? [CONTROL_NOTE] : []),
       ...settingNotes([result]),

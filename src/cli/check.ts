@@ -44,14 +44,10 @@ function describe({ scheme, featureLength, passed, checks, cost }: CheckReport, 
 }
 
 async function check(spec: string, { data, featureLength, bits, json, ...reading }: Flags): Promise<void> {
-  const [{ loadScheme }, { checkScheme }] = await Promise.all([
-    import("../schemes/plugins/load-scheme.ts"),
-    import("../schemes/user/check/check.ts"),
-  ]);
-  const training =
-    data === undefined
-      ? undefined
-      : await (await import("../data/loading/load-dataset.ts")).loadTraining(data, reading);
+  const { loadScheme } = await import("../schemes/plugins/load-scheme.ts");
+  const { checkScheme } = await import("../schemes/user/check/check.ts");
+  const load = async (path: string) => (await import("../data/loading/load-dataset.ts")).loadTraining(path, reading);
+  const training = data === undefined ? undefined : await load(data);
   const loaded: AnyScheme[] = [];
   try {
     while (loaded.length < 2) loaded.push(await loadScheme(spec));

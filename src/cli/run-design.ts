@@ -9,10 +9,7 @@ import type { StudyFlags } from "./study-options.ts";
 
 const say = (line: string): void => console.error(plain(line));
 
-export async function runDesign(
-  paths: readonly string[],
-  flags: StudyFlags & { out: string; maxFar?: number },
-): Promise<void> {
+export async function runDesign(paths: string[], flags: StudyFlags & { out: string; maxFar?: number }): Promise<void> {
   if (paths.length > 1) throw new InputError("design takes one data set. Name one.");
   await checkFlags(flags);
   await earlierScheme(flags.out);

@@ -1,38 +1,22 @@
 /** From a recipe and the search's people to a fitted scheme. Nothing here can reach the held-out subjects. */
-import { codeRange } from "../core/codes.ts";
 import { range } from "../core/lists.ts";
 import { rowNorms } from "../maths/inference/algebra.ts";
-import { bitDistances } from "../maths/kernels/distances.ts";
-import type { Vectors } from "../maths/kernels/linear.ts";
-import { projectionBits } from "../maths/kernels/projection.ts";
 import { streamFor } from "../maths/random/stream.ts";
 import { quantile } from "../maths/statistics/distribution.ts";
-import type { Blueprint, Limits } from "../schemes/designed/file.ts";
-import { keyedVectors } from "../schemes/designed/projection.ts";
-import { type Counts, countAttempts, type Errors, leastErrors, noCounts } from "./errors.ts";
-import { type FoldTrials, foldsOf, openFold } from "./folds.ts";
-import { type People, samplesOfPeople } from "./people.ts";
+import type { Limits } from "../schemes/designed/file.ts";
+import { keyedVectors } from "../schemes/designed/scheme.ts";
+import { countCodes, leastErrors, noCounts } from "./errors.ts";
+import { type FoldTrials, foldsOf, openFold, type People, samplesOfPeople } from "./folds.ts";
 import { fitSteps, type Recipe, stepsOf } from "./recipe.ts";
 import type { Goal, Pause } from "./search.ts";
 
-export interface Calibrated {
-  readonly blueprint: Omit<Blueprint, "name" | "fittedOn"> & { readonly mostDiffering: number };
-  readonly errors: Omit<Errors, "threshold">;
-}
+export type Calibrated = Awaited<ReturnType<typeof calibrate>>;
 
 const KEYS_A_FOLD = 2;
 /** This share of the samples at each end may be bad captures, and does not widen the limits. */
 const OUTLIERS = 0.01;
 /** Stands in for a length of 0, which cannot be divided by. */
 const SHORTEST = 1e-45;
-
-function countCodes(counts: Counts, trials: FoldTrials, vectors: Vectors): void {
-  const [references, attempts] = [trials.references, trials.attempts].map((rows) => projectionBits(rows, vectors, 0));
-  const distances = bitDistances(vectors.count);
-  for (let k = 0; k < references.count; k++) {
-    countAttempts(counts, trials, k, distances(codeRange(references, k, k + 1), attempts));
-  }
-}
 
 /** Of the real samples, and not the guesses. */
 const lengthsOf = ({ references, attempts, owners }: FoldTrials): number[] => [
@@ -58,7 +42,7 @@ function limitsAfter(lengths: readonly number[]): Limits {
 }
 
 /** The threshold and the limits come from people whom the stages were not fitted on. The others lie far too close. */
-export async function calibrate(recipe: Recipe, people: People, goal: Goal, pause: Pause): Promise<Calibrated> {
+export async function calibrate(recipe: Recipe, people: People, goal: Goal, pause: Pause) {
   const { bits } = goal;
   const steps = stepsOf(recipe);
   const folds = foldsOf(people, goal.seed);
@@ -79,5 +63,5 @@ export async function calibrate(recipe: Recipe, people: People, goal: Goal, paus
   const limits = { before: limitsBefore(before), after: limitsAfter(after) };
   const stages = fitSteps(steps, samplesOfPeople(people));
   const featureLength = people.features.columns;
-  return { errors, blueprint: { featureLength, bits, quantiser: "zero", mostDiffering, limits, stages } };
+  return { recipe, errors, fitted: { featureLength, bits, quantiser: "zero" as const, mostDiffering, limits, stages } };
 }

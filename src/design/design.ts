@@ -11,9 +11,9 @@ import { sharedPeopleWarnings } from "../study/setup/fitted-before.ts";
 import { settingsOf, wholeNumber } from "../study/setup/settings.ts";
 import { type Calibrated, calibrate } from "./calibrate.ts";
 import { type Division, divide, enrollingMore } from "./divide.ts";
+import { type People, samplesOfPeople } from "./folds.ts";
 import { DEFAULT_BITS, DESIGN_BITS, DESIGN_VICTIMS, SET_BY_DESIGN } from "./options.ts";
-import { DECIDING_METRICS, decide, type Figures, figuresOf } from "./outcome.ts";
-import { type People, samplesOfPeople } from "./people.ts";
+import { DECIDING_METRICS, decide, figuresOf } from "./outcome.ts";
 import { BASELINES, type Recipe, stepsOf } from "./recipe.ts";
 import { type Goal, type Pause, search } from "./search.ts";
 
@@ -53,40 +53,28 @@ function goalOf(options: DesignOptions, seed: number): Goal {
   return { bits: wholeNumber("bits", bits, DESIGN_BITS), seed, maxFrr, maxFar };
 }
 
-interface Entrant extends Calibrated {
-  readonly name: string;
-  readonly recipe: Recipe;
-}
+type Entrant = Calibrated & { readonly name: string };
 
 /** The search's winner, and then the baselines on the same terms. With no target, they are held to the winner's FRR. */
 async function entrantsOf(recipe: Recipe, people: People, goal: Goal, pause: Pause): Promise<Entrant[]> {
-  const winner = await calibrate(recipe, people, goal, pause);
-  const balancedUpTo = Math.max(LEAST_FRR_TARGET, winner.errors.frr);
-  const entrants = [{ name: "designed", recipe, ...winner }];
+  const entrants = [{ name: "designed", ...(await calibrate(recipe, people, goal, pause)) }];
+  const balancedUpTo = Math.max(LEAST_FRR_TARGET, entrants[0].errors.frr);
   for (const [name, baseline] of Object.entries(BASELINES)) {
-    const calibrated = await calibrate(baseline, people, { ...goal, balancedUpTo }, () => pause(1));
-    entrants.push({ name, recipe: baseline, ...calibrated });
+    entrants.push({ name, ...(await calibrate(baseline, people, { ...goal, balancedUpTo }, () => pause(1))) });
   }
   return entrants;
 }
 
 /** A scheme is made from this text, so that what is measured is what is saved. */
-function textOf({ name, blueprint }: Entrant, { fittedOn }: Division, measured?: Blueprint["measured"]): string {
-  // Sorted, so that the file does not tell which samples are one person's.
-  return blueprintText({ name, ...blueprint, measured, fittedOn: [...fittedOn].sort() });
-}
+const textOf = ({ name, fitted }: Entrant, { fittedOn }: Division, measured?: Blueprint["measured"]): string =>
+  blueprintText({ name, ...fitted, measured, fittedOn });
 
 /** The held-out figures of the same recipe when three samples enrol, if the data has that many. */
-async function enrollingThree(
-  entrant: Entrant,
-  division: Division,
-  goal: Goal,
-  study: EvaluateOptions,
-): Promise<Figures | undefined> {
+async function enrollingThree({ name, recipe }: Entrant, division: Division, goal: Goal, study: EvaluateOptions) {
   const people = enrollingMore(division, 3);
   if (!people) return undefined;
-  const retuned = await calibrate(entrant.recipe, people, goal, () => giveWay(study));
-  const scheme = designedScheme(textOf({ ...entrant, ...retuned }, division));
+  const retuned = await calibrate(recipe, people, goal, () => giveWay(study));
+  const scheme = designedScheme(textOf({ name, ...retuned }, division));
   const options = { ...study, scheme, enrol: 3, metrics: DECIDING_METRICS, onProgress: undefined, onExtras: undefined };
   return figuresOf((await evaluate(division.unseen, options)).results[0]);
 }
@@ -115,12 +103,10 @@ export async function design(dataset: Dataset, options: DesignOptions = {}): Pro
   // Whatever the study would refuse, it refuses before the search.
   await mostShards(unseen, { ...study, scheme: "biohashing", bits: 1 });
 
-  const pauseBetween =
-    (start: number, end: number) =>
-    (done: number): Promise<void> => {
-      onSearchProgress?.(start + (end - start) * done);
-      return giveWay(options);
-    };
+  const pauseBetween = (start: number, end: number) => (done: number) => {
+    onSearchProgress?.(start + (end - start) * done);
+    return giveWay(options);
+  };
   const { recipe, gains, ...searching } = await search(searched, goal, pauseBetween(0, 0.8));
   const entrants = await entrantsOf(recipe, searched, goal, pauseBetween(0.8, 0.95));
   onSearchProgress?.(1);
@@ -145,7 +131,7 @@ export async function design(dataset: Dataset, options: DesignOptions = {}): Pro
     subjects: searched.persons.length,
     ...searching,
     bits: goal.bits,
-    mostDiffering: entrant.blueprint.mostDiffering,
+    mostDiffering: entrant.fitted.mostDiffering,
     steps: recordedSteps(entrant, entrant === entrants[0] ? gains : []),
     enrollingThree: decision.outcome === "nothing" ? undefined : await enrollingThree(entrant, division, goal, study),
   };

@@ -1,7 +1,11 @@
 /** Counts of trials by distance, and the threshold at which they do least harm. */
+import { codeRange } from "../core/codes.ts";
 import { range, spreadOver, sum } from "../core/lists.ts";
 import { type Matrix, rowOf, selectRows } from "../core/matrix.ts";
 import { mapMatrix, rowDots } from "../maths/inference/algebra.ts";
+import { bitDistances } from "../maths/kernels/distances.ts";
+import type { Vectors } from "../maths/kernels/linear.ts";
+import { projectionBits } from "../maths/kernels/projection.ts";
 import { toUnitLength } from "../schemes/stages/stage.ts";
 import { ATTACKS, type FoldTrials } from "./folds.ts";
 
@@ -28,25 +32,20 @@ export interface Errors {
   readonly error: number;
 }
 
-export const noCounts = (steps: number): Counts =>
+/** Angles are counted in this many steps to the half turn. */
+const STEPS = 512;
+
+export const noCounts = (steps = STEPS): Counts =>
   Array.from({ length: 1 + ATTACKS.length }, () => new Float64Array(steps + 1));
 
 /** Counts every attempt's distance, from 0 to 1, to a sample of `subject`. An attempt never meets `itself`. */
-export function countAttempts(
-  counts: Counts,
-  { owners, attacks }: FoldTrials,
-  subject: number,
-  distances: ArrayLike<number>,
-  itself = -1,
-): void {
+function countAttempts(counts: Counts, trials: FoldTrials, subject: number, distances: ArrayLike<number>, itself = -1) {
+  const { owners, attacks } = trials;
   const steps = counts[0].length - 1;
   for (let i = 0; i < owners.length; i++) {
     if (i !== itself) counts[owners[i] === subject ? 0 : 1 + attacks[i]][Math.round(distances[i] * steps)]++;
   }
 }
-
-export const addCounts = (a: Counts, b: Counts): Counts =>
-  a.map((row, kind) => row.map((count, d) => count + b[kind][d]));
 
 function acceptedShares(row: Float64Array): Float64Array {
   const accepted = row.slice();
@@ -94,7 +93,6 @@ export function leastErrors(counts: Counts, { maxFrr, maxFar, balancedUpTo = 1 }
   return best[(best.length - 1) >> 1] ?? { ...points[0], error: 1 };
 }
 
-const STEPS = 512;
 const MOST_STAND_INS = 200;
 /** The noise is cut off at this many standard deviations. */
 const SPREADS = 6;
@@ -107,7 +105,7 @@ const shareOfHalfTurn = (cosine: number): number => Math.acos(Math.max(-1, Math.
  */
 export function countAngles(trials: FoldTrials): Counts {
   const { owners, anyMayEnrol } = trials;
-  const counts = noCounts(STEPS);
+  const counts = noCounts();
   const attempts = toUnitLength(trials.attempts);
   const anglesFrom = (units: Matrix): Matrix => mapMatrix(rowDots(units, attempts), shareOfHalfTurn);
   const fromReferences = anglesFrom(toUnitLength(trials.references));
@@ -140,4 +138,13 @@ export function codeNoise(bits: number): (counts: Counts) => Counts {
       }
       return noisy;
     });
+}
+
+/** The errors under a real key. */
+export function countCodes(counts: Counts, trials: FoldTrials, vectors: Vectors): void {
+  const [references, attempts] = [trials.references, trials.attempts].map((rows) => projectionBits(rows, vectors, 0));
+  const distances = bitDistances(vectors.count);
+  for (let k = 0; k < references.count; k++) {
+    countAttempts(counts, trials, k, distances(codeRange(references, k, k + 1), attempts));
+  }
 }

@@ -1,4 +1,5 @@
-/** Cross-validation over subjects: stages are fitted on four fifths of them, and tried on the rest. */
+/** The people whom the search may use, and cross-validation over them: stages are fitted on four fifths of them, and tried on the rest. */
+import { spreadOver } from "../core/lists.ts";
 import { columnMoments, type Matrix, matrixOfRows, meanRow, selectRows } from "../core/matrix.ts";
 import { once } from "../core/remembered.ts";
 import type { Training } from "../core/training.ts";
@@ -7,8 +8,43 @@ import { type RandomStream, streamFor } from "../maths/random/stream.ts";
 import { applyStage } from "../schemes/stages/stage.ts";
 import { informedGuesses, uniformGuesses } from "../study/experiments/guesses.ts";
 import { subjectMeans } from "../study/setup/fitted-before.ts";
-import { type People, samplesOfPeople } from "./people.ts";
 import type { RecipeStep } from "./recipe.ts";
+
+/** One subject's rows. */
+export interface Person {
+  readonly enrolled: readonly number[];
+  readonly probes: readonly number[];
+}
+
+export interface People {
+  readonly features: Matrix;
+  /** In a seeded order. Each enrols and has a probe. */
+  readonly persons: readonly Person[];
+  /** Any one sample could have been the one that enrols: there is no split, and no enrolment from several. */
+  readonly anyMayEnrol: boolean;
+}
+
+/** Past these, the search takes a sample. */
+const MOST_SUBJECTS = 500;
+const MOST_PROBES = 4000;
+
+export const rowsIn = ({ enrolled, probes }: Person): number[] => [...enrolled, ...probes];
+
+export function peopleOf(features: Matrix, everyone: readonly Person[], hasSplit: boolean): People {
+  const usable = everyone.filter(({ enrolled, probes }) => enrolled.length > 0 && probes.length > 0);
+  const kept = usable.slice(0, MOST_SUBJECTS);
+  const some = (rows: readonly number[]): number[] =>
+    spreadOver(rows.length, Math.floor(MOST_PROBES / kept.length)).map((k) => rows[k]);
+  const persons = kept.map(({ enrolled, probes }) => ({ enrolled, probes: some(probes) }));
+  return { features, persons, anyMayEnrol: !hasSplit && kept.every(({ enrolled }) => enrolled.length === 1) };
+}
+
+/** The persons' samples, as stages are fitted on them. */
+export function samplesOfPeople({ features, persons }: People): Training {
+  const rows = persons.map(rowsIn);
+  const labels = Int32Array.from(rows.flatMap((own, subject) => own.map(() => subject)));
+  return { features: selectRows(features, rows.flat()), labels };
+}
 
 export const FOLDS = 5;
 /** Few subjects are dealt into folds again, until about this many have been tried. */
@@ -31,9 +67,6 @@ export interface FoldTrials {
   readonly attacks: Int32Array;
   readonly anyMayEnrol: boolean;
 }
-
-/** Gives a fold's trials as they leave the steps. */
-export type Prepare = (steps: readonly RecipeStep[]) => FoldTrials;
 
 export interface Fold {
   readonly fitted: People;
@@ -71,13 +104,9 @@ function trialsOf({ features, persons, anyMayEnrol }: People, guesses: Matrix[])
   const attempts = stackRows(batches);
   const owners = new Int32Array(attempts.rows).fill(-1);
   owners.set(persons.flatMap(({ probes }, owner) => probes.map(() => owner)));
-  return {
-    references: matrixOfRows(persons.map(({ enrolled }) => meanRow(selectRows(features, enrolled)))),
-    attempts,
-    owners,
-    anyMayEnrol,
-    attacks: Int32Array.from(batches.flatMap(({ rows }, attack) => new Array(rows).fill(attack))),
-  };
+  const references = matrixOfRows(persons.map(({ enrolled }) => meanRow(selectRows(features, enrolled))));
+  const attacks = Int32Array.from(batches.flatMap(({ rows }, attack) => new Array(rows).fill(attack)));
+  return { references, attempts, owners, attacks, anyMayEnrol };
 }
 
 /** A fold's samples after some steps. Each is worked out when first needed, which for the fitted ones may be never. */
@@ -99,12 +128,11 @@ function after(before: Reached, step: RecipeStep): Reached {
   };
 }
 
-/** Candidates that follow one another share the work on the steps that they begin with. */
-export function openFold({ fitted, tried, identity }: Fold): Prepare {
+/** Gives a fold's trials after some steps. Candidates that follow one another share the steps that they begin with. */
+export function openFold({ fitted, tried, identity }: Fold): (steps: readonly RecipeStep[]) => FoldTrials {
   const samples = once(() => samplesOfPeople(fitted));
-  const path: Reached[] = [
-    { samples, trials: once(() => trialsOf(tried, guessesFrom(samples(), streamFor(...identity)))) },
-  ];
+  const trials = once(() => trialsOf(tried, guessesFrom(samples(), streamFor(...identity))));
+  const path: Reached[] = [{ samples, trials }];
   return (steps) => {
     for (const [k, step] of steps.entries()) {
       if (path[k + 1]?.choice !== step.choice) path.splice(k + 1, path.length, after(path[k], step));

@@ -1,10 +1,11 @@
 /** Fits the stages that multiply centred samples by a matrix: reducing, whitening and weighing. */
 import { meanOf } from "../core/lists.ts";
-import { copyMatrix, createMatrix, dot, type Matrix, selectRows } from "../core/matrix.ts";
+import { copyMatrix, dot, type Matrix, selectRows } from "../core/matrix.ts";
 import { remembered } from "../core/remembered.ts";
 import type { Training } from "../core/training.ts";
 import {
   addToDiagonal,
+  identity,
   rowDots,
   rowNorms,
   scaleRows,
@@ -18,13 +19,13 @@ import { covarianceOf, diagonalOf } from "../maths/inference/shrinkage.ts";
 import { whiten } from "../maths/kernels/inference.ts";
 import { multiply, packVectors } from "../maths/kernels/linear.ts";
 import { streamFor } from "../maths/random/stream.ts";
-import type { Linear } from "../schemes/stages/stage.ts";
+import type { StageOf } from "../schemes/stages/stage.ts";
 import { subjectMeans } from "../study/setup/fitted-before.ts";
 
 const ITERATIONS = 3;
 
 /** Keeps the directions in which the samples vary most, found by subspace iteration (Halko, Martinsson and Tropp). */
-export function fitReduction(centred: Matrix, directions: number): Linear {
+export function fitReduction(centred: Matrix, directions: number): StageOf<"linear"> {
   const forth = packVectors(centred);
   const back = packVectors(transpose(centred));
   const data = streamFor("reduce").normal(directions * centred.columns);
@@ -57,8 +58,7 @@ function deviations({ features, labels }: Training, means: Matrix): Matrix {
 const BETWEEN_SHARE = 0.05;
 
 /** inverse(L), where L L' is the covariance. */
-const inverseRoot = (covariance: Matrix): Matrix =>
-  whiten(covariance, addToDiagonal(createMatrix(covariance.rows, covariance.rows), 1));
+const inverseRoot = (covariance: Matrix): Matrix => whiten(covariance, identity(covariance.rows));
 
 /** In units of `scale`, which keeps float32 products in range. Every shrinkage starts from it. */
 const variationOf = remembered((centred: Training): { covariance: Matrix; scale: number } => {
@@ -66,9 +66,8 @@ const variationOf = remembered((centred: Training): { covariance: Matrix; scale:
   const scale = Math.sqrt(dot(data, data) / data.length) || 1;
   const means = subjectMeans(centred);
   const weighted = (rows: Matrix, share: number): Matrix => times(Math.sqrt(share / rows.rows) / scale, rows);
-  const columns = transpose(
-    stackRows([weighted(deviations(centred, means), 1 - BETWEEN_SHARE), weighted(means, BETWEEN_SHARE)]),
-  );
+  const within = weighted(deviations(centred, means), 1 - BETWEEN_SHARE);
+  const columns = transpose(stackRows([within, weighted(means, BETWEEN_SHARE)]));
   return { covariance: rowDots(columns, columns), scale };
 });
 
@@ -76,7 +75,7 @@ const variationOf = remembered((centred: Training): { covariance: Matrix; scale:
  * Turns down the directions in which one person's samples vary, until they vary alike in all. A few people's
  * covariance is noisy, so the share `shrinkage` of it is taken to be the same in every direction.
  */
-export function fitWhitening(centred: Training, shrinkage: number): Linear {
+export function fitWhitening(centred: Training, shrinkage: number): StageOf<"linear"> {
   const { covariance, scale } = variationOf(centred);
   const shrunk = addToDiagonal(times(1 - shrinkage, covariance), shrinkage * meanOf(diagonalOf(covariance)));
   return { kind: "linear", matrix: times(1 / scale, inverseRoot(shrunk)) };
@@ -88,7 +87,7 @@ const betweenPeople = remembered((whitened: Training) => covarianceOf(subjectMea
  * Turns down the directions in which people hardly differ, by Wiener's (b + floor) / (b + floor + 1) where their means
  * have variance b. The floor allows for people who differ in ways that these did not.
  */
-export function fitWeighing(whitened: Training, floor: number): Linear {
+export function fitWeighing(whitened: Training, floor: number): StageOf<"linear"> {
   const root = transpose(inverseRoot(addToDiagonal(copyMatrix(betweenPeople(whitened)), floor + 1)));
   return { kind: "linear", matrix: addToDiagonal(times(-1, rowDots(root, root)), 1) };
 }

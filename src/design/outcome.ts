@@ -8,7 +8,7 @@ import { CUT_OFFS } from "../study/verdicts/cut-offs.ts";
 import { TOLERABLE_FRR } from "../study/verdicts/leaks.ts";
 import type { Targets } from "./errors.ts";
 
-export type Figures = NonNullable<DesignRecord["enrollingThree"]>;
+type Decision = Pick<DesignRecord, "outcome" | "summary"> & { deploy: boolean; chosen: Result };
 
 /** An EER of a half is a coin's. A scheme has found something only if its interval stays below this. */
 const NEAR_CHANCE = 0.45;
@@ -16,7 +16,7 @@ const NEAR_CHANCE = 0.45;
 /** The study measures these, whatever else was asked for. */
 export const DECIDING_METRICS: readonly string[] = [stolenKeyEer.id, STOLEN_KEY.of, stolenKeyAccess([]).measures[0].id];
 
-export const figuresOf = ({ threshold, advice }: Result): Figures => ({
+export const figuresOf = ({ threshold, advice }: Result) => ({
   frr: threshold.frr,
   stolenKeyFar: threshold.stolenKeyFar ?? 1,
   stolenKeyAccess: advice?.stolenKeyAccess ?? 1,
@@ -26,7 +26,7 @@ export const figuresOf = ({ threshold, advice }: Result): Figures => ({
 const errorOf = ({ metrics }: Result): number => metrics[stolenKeyEer.id].value ?? 1;
 
 /** The search's winner comes first, so each baseline's differences are from it, paired by subject. */
-function compare([winner, ...baselines]: readonly Result[]): { chosen: Result; outcome: DesignRecord["outcome"] } {
+function compare([winner, ...baselines]: readonly Result[]): Pick<Decision, "chosen" | "outcome"> {
   const rival = bestBy(baselines, (each) => -errorOf(each));
   const differenceOf = ({ differences }: Result): [number, number] =>
     differences?.metrics[stolenKeyEer.id].interval ?? [0, 0];
@@ -84,10 +84,7 @@ function remedyFor(result: Result, { maxFrr = TOLERABLE_FRR, maxFar }: Targets):
   return [`Designing with \`--max-far ${stricter}\` would open fewer accounts, and reject more owners.`];
 }
 
-export function decide(
-  results: Results,
-  targets: Targets,
-): Pick<DesignRecord, "outcome" | "summary"> & { deploy: boolean; chosen: Result } {
+export function decide(results: Results, targets: Targets): Decision {
   const { chosen, outcome } = compare(results.results);
   const name = `"${chosen.scheme}", the scheme in scheme.json`;
   if (outcome === "nothing") {

@@ -1,13 +1,13 @@
-/** The choices that the search makes, and the stages that they stand for. */
+/** A recipe is one outcome of the choices that the search makes. These are the stages that it stands for. */
 import type { Training } from "../core/training.ts";
 import { percent } from "../core/wording.ts";
 import { rowDots, transpose } from "../maths/inference/algebra.ts";
-import { applyStage, fitCentring, type Root, type Stage } from "../schemes/stages/stage.ts";
+import { applyStage, fitCentring, type Stage, type StageOf } from "../schemes/stages/stage.ts";
 import { fitReduction, fitWeighing, fitWhitening } from "./linear-stages.ts";
 
 /** A choice that is absent leaves its stage out, so the empty recipe is BioHashing. */
 export interface Recipe {
-  readonly root?: Root["degree"];
+  readonly root?: StageOf<"root">["degree"];
   readonly unitLength?: true;
   readonly centre?: "center" | "zscore";
   /** How many directions to keep. */
@@ -25,16 +25,6 @@ export interface RecipeStep {
   fit(samples: Training): Stage;
 }
 
-export interface Size {
-  readonly featureLength: number;
-  /** In the smallest set that a stage is fitted on. */
-  readonly samples: number;
-}
-
-/** Whitening takes time as the cube of the length, so longer samples are reduced first. */
-const LONGEST_WHITENED = 768;
-const REDUCTIONS: readonly number[] = [16, 64, 256];
-
 const ROOT_NAMES = { 2: "square", 4: "fourth", 8: "eighth", 16: "sixteenth" };
 
 export function stepsOf({ root, unitLength, centre, reduce, whiten, weigh }: Recipe): RecipeStep[] {
@@ -47,11 +37,10 @@ export function stepsOf({ root, unitLength, centre, reduce, whiten, weigh }: Rec
   add("centre", centring, ({ features }) => fitCentring(features, centre));
   if (reduce) add("reduce", `keep the ${reduce} main directions`, ({ features }) => fitReduction(features, reduce));
   if (!whiten) return steps;
-  add("whiten", `even out a person's own variation (shrinkage ${percent(whiten)})`, (each) =>
-    fitWhitening(each, whiten),
-  );
-  if (weigh)
-    add("weigh", `favour directions in which people differ (floor ${weigh})`, (each) => fitWeighing(each, weigh));
+  const whitening = `even out a person's own variation (shrinkage ${percent(whiten)})`;
+  add("whiten", whitening, (samples) => fitWhitening(samples, whiten));
+  const weighing = `favour directions in which people differ (floor ${weigh})`;
+  if (weigh) add("weigh", weighing, (samples) => fitWeighing(samples, weigh));
   return steps;
 }
 
@@ -69,35 +58,5 @@ export function fitSteps(steps: readonly RecipeStep[], { features, labels }: Tra
   return stages;
 }
 
-export const nameOf = (steps: readonly RecipeStep[]): string => steps.map(({ choice }) => choice).join("; ");
-
-export const isAffordable = ({ whiten, reduce }: Recipe, { featureLength }: Size): boolean =>
-  !whiten || (reduce ?? featureLength) <= LONGEST_WHITENED;
-
-/** The recipe less one stage. The stages that need that one go with it. */
-export function without(recipe: Recipe, part: keyof Recipe, size: Size): Recipe {
-  const simpler = { ...recipe, [part]: undefined };
-  return isAffordable(simpler, size) ? simpler : { ...simpler, whiten: undefined };
-}
-
-const reductionsFor = ({ featureLength, samples }: Size): number[] =>
-  REDUCTIONS.filter((directions) => directions <= featureLength / 2 && directions <= samples);
-
 /** By their names in results. They are among the search's candidates, and meet the final study beside its winner. */
 export const BASELINES: Record<string, Recipe> = { biohashing: {}, "biohashing after zscore": { centre: "zscore" } };
-
-/** The usual winner. */
-export function startingRecipe(size: Size): Recipe {
-  const reduce = size.featureLength > LONGEST_WHITENED ? reductionsFor(size).at(-1) : undefined;
-  return { centre: "center", reduce, whiten: 0.5 };
-}
-
-/** The search changes one of these at a time. Each lists its alternatives, the simplest first. */
-export const choicesFor = (size: Size): Recipe[][] => [
-  [undefined, 1, 0.3, 0.1].map((weigh) => ({ weigh })),
-  ([undefined, 2, 4, 16] as const).map((root) => ({ root })),
-  [{ centre: "center" }, { centre: "zscore" }],
-  [undefined, 0.9, 0.7, 0.5, 0.3, 0.1, 0.02].map((whiten) => ({ whiten })),
-  [{ unitLength: undefined }, { unitLength: true }],
-  [undefined, ...reductionsFor(size)].map((reduce) => ({ reduce })),
-];

@@ -7,12 +7,6 @@ import { OWNER_ONLY_FILE, writeWhole } from "../core/machine/files.ts";
 import { readBytes } from "../data/loading/read-file.ts";
 import { parseBlueprint, revisionOf } from "../schemes/designed/file.ts";
 
-export interface SavedScheme {
-  readonly path: string;
-  /** Where another scheme that had this path is now. */
-  readonly movedEarlierTo?: string;
-}
-
 const SCHEME_FILE = "scheme.json";
 
 /** The text of the scheme that is in the folder already, if any. It refuses any other file of that name. */
@@ -24,14 +18,13 @@ export async function earlierScheme(folder: string): Promise<string | undefined>
     parseBlueprint(text);
     return text;
   } catch {
-    throw new InputError(
-      `${path}: is in the way, and is no scheme that btpeval can read. Move it, or choose another --out.`,
-    );
+    const remedy = "Move it, or choose another --out.";
+    throw new InputError(`${path}: is in the way, and is no scheme that btpeval can read. ${remedy}`);
   }
 }
 
-/** Writes `folder`/scheme.json so that only its owner can read it. */
-export async function saveScheme(json: string, folder: string): Promise<SavedScheme> {
+/** Writes `folder`/scheme.json so that only its owner can read it. Another scheme there is moved aside. */
+export async function saveScheme(json: string, folder: string): Promise<{ path: string; movedEarlierTo?: string }> {
   const path = join(folder, SCHEME_FILE);
   const earlier = await earlierScheme(folder);
   let movedEarlierTo: string | undefined;

@@ -1,8 +1,7 @@
 import { expect, test } from "vitest";
 import { matrixOfRows } from "../../src/core/matrix.ts";
 import { codeNoise, countAngles, leastErrors } from "../../src/design/errors.ts";
-import { foldsOf } from "../../src/design/folds.ts";
-import { peopleOf } from "../../src/design/people.ts";
+import { foldsOf, peopleOf } from "../../src/design/folds.ts";
 
 const counts = (...rows) => rows.map((row) => Float64Array.from(row));
 

@@ -31,15 +31,13 @@ function exposure(results: Results, result: Result): AdvicePoint {
 }
 
 /** These follow from how such a scheme is built, so they hold whichever attacks were run. */
-function secrets({ options: { keys } }: Results): AdvicePoint {
-  const kept =
-    keys === "shared"
-      ? "the key, and the templates too, since one key serves all"
-      : "the keys, kept apart from the templates";
-  return {
-    lead: "What must stay secret:",
-    text: `${kept}. A template and its key give the features away. Limit the tries on an account, and add a check for photos and copies: nothing here detects one.`,
-  };
+function secrets({ options }: Results): AdvicePoint {
+  const isShared = options.keys === "shared";
+  const kept = isShared
+    ? "the key, and the templates too, since one key serves all"
+    : "the keys, kept apart from the templates";
+  const text = `${kept}. A template and its key give the features away. Limit the tries on an account, and add a check for photos and copies: nothing here detects one.`;
+  return { lead: "What must stay secret:", text };
 }
 
 const COMPARISONS = {
@@ -51,18 +49,16 @@ const COMPARISONS = {
 function comparison(results: Results, outcome: keyof typeof COMPARISONS, chosen: Result): AdvicePoint {
   const others = results.results.filter((result) => result !== chosen);
   const next = bestBy(others, (result) => -result.threshold.frr - strangersOf(results, result));
+  const rates = `rejects ${percent(next.threshold.frr)} and admits ${percent(strangersOf(results, next))}`;
   return {
     lead: "Against the baselines:",
-    text: `${COMPARISONS[outcome]} On the same terms, "${next.scheme}" rejects ${percent(next.threshold.frr)} and admits ${percent(strangersOf(results, next))}.`,
+    text: `${COMPARISONS[outcome]} On the same terms, "${next.scheme}" ${rates}.`,
   };
 }
 
-function enrolment(
-  { enrollingThree: three }: DesignRecord,
-  { threshold: { frr, stolenKeyFar = 0 } }: Result,
-): AdvicePoint[] {
+function enrolment({ enrollingThree: three }: DesignRecord, { threshold }: Result): AdvicePoint[] {
   if (!three) return [];
-  const helps = three.frr + three.stolenKeyFar < frr + stolenKeyFar;
+  const helps = three.frr + three.stolenKeyFar < threshold.frr + (threshold.stolenKeyFar ?? 0);
   const text = `it would reject ${percent(three.frr)} and admit ${percent(three.stolenKeyFar)}, and the attacker would open ${percent(three.stolenKeyAccess)}. ${helps ? "To design for that, add `--enrol 3`." : "That is no gain."}`;
   return [{ lead: "With three samples enrolled:", text }];
 }
@@ -77,12 +73,6 @@ export function designPoints(results: Results): AdvicePoint[] {
   if (design.outcome === "nothing") return [decision];
   // An older file's summary is its comparison.
   const compared = design.deploy === undefined ? [] : [comparison(results, design.outcome, chosen)];
-  return [
-    decision,
-    cost(design, chosen),
-    exposure(results, chosen),
-    secrets(results),
-    ...compared,
-    ...enrolment(design, chosen),
-  ];
+  const consequences = [cost(design, chosen), exposure(results, chosen), secrets(results)];
+  return [decision, ...consequences, ...compared, ...enrolment(design, chosen)];
 }

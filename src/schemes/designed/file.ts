@@ -7,27 +7,6 @@ import { asDamage, damaged } from "../../core/problems.ts";
 import { keyBytes, sha256Of } from "../../maths/random/stream.ts";
 import { LONGEST_CODE } from "../lengths.ts";
 import { lengthAfter, ROOT_DEGREES, type Stage } from "../stages/stage.ts";
-import { QUANTISERS, type Quantiser } from "./projection.ts";
-
-export type Limits = readonly [low: number, high: number];
-
-/** All that defines a designed scheme. */
-export interface Blueprint {
-  /** As shown in results. */
-  readonly name: string;
-  readonly featureLength: number;
-  readonly stages: readonly Stage[];
-  readonly bits: number;
-  readonly quantiser: Quantiser;
-  /** The matcher says yes when at most this many bits differ. Without it, it gives the share that do. */
-  readonly mostDiffering?: number;
-  /** For a sample's length, before the stages and after them. Version 1 has none. */
-  readonly limits?: { readonly before: Limits; readonly after: Limits };
-  /** What the design's report says of it, for whoever has only this file. It changes no code. */
-  readonly measured?: z.infer<typeof measured>;
-  /** The `sampleDigest` of each sample that took part in the fitting. */
-  readonly fittedOn: readonly string[];
-}
 
 /** Enough to recognise a sample, and too little to rebuild it from. Adding 0 makes -0 the same as 0. */
 export const sampleDigest = (sample: Float32Array): string =>
@@ -61,29 +40,34 @@ const stage = z.discriminatedUnion("kind", [
 ]);
 
 const limits = z.tuple([z.number().nonnegative(), z.number().positive()]);
+const rate = z.number();
 
-const measured = z.strictObject({
-  deploy: z.boolean(),
-  subjects: count,
-  frr: z.number(),
-  stolenKeyFar: z.number(),
-  stolenKeyAccess: z.number(),
-});
-
-// Strict, since a field that was misspelt or came from a later version would silently change the codes.
-const file = z.strictObject({
-  format: z.literal(FORMAT),
-  version: z.literal([1, VERSION]),
+const blueprint = z.strictObject({
+  /** As shown in results. */
   name: z.string().regex(/^[\w+.-][\w +.-]{0,59}$/, "needs 1 to 60 letters, digits, spaces or _ + . -"),
   featureLength: count,
   bits: count.max(LONGEST_CODE),
-  quantiser: z.enum(QUANTISERS),
+  /** Bit i is 1 when projection i reaches zero or, as in Idiap's BioHashing, the mean of the sample's projections. */
+  quantiser: z.enum(["zero", "mean"]),
+  /** The matcher says yes when at most this many bits differ. Without it, it gives the share that do. */
   mostDiffering: z.int().nonnegative().optional(),
+  /** For a sample's length, before the stages and after them. Version 1 has none. */
   limits: z.strictObject({ before: limits, after: limits }).optional(),
-  measured: measured.optional(),
-  stages: z.array(stage).max(MOST_STAGES),
+  /** What the design's report says of it, for whoever has only this file. It changes no code. */
+  measured: z
+    .strictObject({ deploy: z.boolean(), subjects: count, frr: rate, stolenKeyFar: rate, stolenKeyAccess: rate })
+    .optional(),
+  stages: z.array<z.ZodType<Stage>>(stage).max(MOST_STAGES),
+  /** The `sampleDigest` of each sample that took part in the fitting. */
   fittedOn: z.array(z.hex().length(2 * DIGEST_BYTES)),
 });
+
+/** All that defines a designed scheme. */
+export type Blueprint = z.infer<typeof blueprint>;
+export type Limits = z.infer<typeof limits>;
+
+// Strict, since a field that was misspelt or came from a later version would silently change the codes.
+const file = z.strictObject({ format: z.literal(FORMAT), version: z.literal([1, VERSION]), ...blueprint.shape });
 
 function inputLengths(stage: Stage): number[] {
   if (stage.kind === "affine") return [stage.mean.length, stage.scale.length];
@@ -103,26 +87,20 @@ function checkSizes({ featureLength, stages, bits, mostDiffering = 0 }: Blueprin
 }
 
 export function parseBlueprint(text: string): Blueprint {
-  let parsed: ReturnType<typeof file.safeParse>;
   try {
     const data = JSON.parse(text);
-    if (data?.format !== FORMAT) {
+    if (data?.format !== FORMAT)
       throw new InputError("is not a scheme. Give the scheme.json that btpeval design wrote.");
-    }
-    if (data.version > VERSION) {
+    if (data.version > VERSION)
       throw new InputError("has a version that this btpeval is too old to read. Update btpeval.");
-    }
-    parsed = file.safeParse(data);
+    const { format: _, version: __, ...parsed } = file.parse(data);
+    checkSizes(parsed);
+    return parsed;
   } catch (error) {
-    throw asDamage(WHAT, error);
-  }
-  if (!parsed.success) {
-    const [{ path, message }] = parsed.error.issues;
+    if (!(error instanceof z.ZodError)) throw asDamage(WHAT, error);
+    const [{ path, message }] = error.issues;
     throw damaged(WHAT, `${path.join(".") || "top level"}: ${message}`);
   }
-  const { format: _, version: __, ...blueprint } = parsed.data;
-  checkSizes(blueprint);
-  return blueprint;
 }
 
 function storedStage(stage: Stage): object {

@@ -2,17 +2,18 @@
 import { type Code, type Codes, codeRange, createCodes } from "../../core/codes.ts";
 import { InputError } from "../../core/errors.ts";
 import { type Matrix, matrixOfRows, meanRow, rowOf } from "../../core/matrix.ts";
-import { oneRow } from "../../maths/inference/algebra.ts";
+import { oneRow, stackRows } from "../../maths/inference/algebra.ts";
+import { LANES, packVectors, unpackVectors, type Vectors } from "../../maths/kernels/linear.ts";
 import { projectionBits } from "../../maths/kernels/projection.ts";
-import type { Key } from "../../maths/random/stream.ts";
+import { orthonormalVectors } from "../../maths/random/basis.ts";
+import type { Key, RandomStream } from "../../maths/random/stream.ts";
 import { type BuiltInScheme, builtIn, checkedRow } from "../built-in/define.ts";
 import type { BasisKeyed } from "../built-in/expanded-keys.ts";
 import type { CodeSpace, Lengths } from "../contract.ts";
 import { bitSpace } from "../spaces.ts";
-import { applyStages, lengthAfter } from "../stages/stage.ts";
+import { applyStages, fitCentring, lengthAfter } from "../stages/stage.ts";
 import { type Blueprint, parseBlueprint, revisionOf, sampleDigest } from "./file.ts";
 import { designedInverters } from "./inverter.ts";
-import { keyedVectors, vectorsToSign } from "./projection.ts";
 import { refusalFor } from "./refusal.ts";
 
 export interface DesignedScheme extends BuiltInScheme {
@@ -22,6 +23,27 @@ export interface DesignedScheme extends BuiltInScheme {
   verify(template: ArrayLike<number>, sample: ArrayLike<number>, key: Key): boolean;
   /** Why the scheme refuses a sample, if it does. */
   refusalOf(sample: ArrayLike<number>): string | undefined;
+}
+
+/** The key's vectors, as BioHashing draws them. A code longer than the sample takes further bases from the stream. */
+export function keyedVectors(random: RandomStream, count: number, length: number): Vectors {
+  const bases: Vectors[] = [];
+  for (let left = count; left > 0; left -= length) {
+    bases.push(orthonormalVectors(random, Math.min(left, length), length));
+  }
+  if (bases.length === 1) return bases[0];
+  if (length % LANES !== 0) return packVectors(stackRows(bases.map(unpackVectors)));
+  // Each basis fills whole panels, so they lie end to end.
+  const panels = new Float32Array(bases.reduce((size, basis) => size + basis.panels.length, 0));
+  for (const [k, basis] of bases.entries()) panels.set(basis.panels, k * bases[0].panels.length);
+  return { ...bases[0], count, panels };
+}
+
+/** The vectors whose projections' signs are the bits: <x, V_i> reaches the mean when <x, V_i - mean V> reaches 0. */
+export function vectorsToSign(quantiser: Blueprint["quantiser"], vectors: Vectors): Vectors {
+  if (quantiser === "zero") return vectors;
+  const rows = unpackVectors(vectors);
+  return packVectors(applyStages([fitCentring(rows, "center"), { kind: "l2" }], rows));
 }
 
 /** In a study, where attackers may send anything, a refused sample's code is all ones. That code matches nothing. */
@@ -55,9 +77,8 @@ export function designedScheme(text: string, spec: string = text): DesignedSchem
 
   function lengths(given: number): Lengths {
     if (given === featureLength) return { fixed: bits };
-    throw new InputError(
-      `${name} was fitted on samples of ${featureLength} features, and these have ${given}. Design a scheme for this data.`,
-    );
+    const cause = `${name} was fitted on samples of ${featureLength} features, and these have ${given}`;
+    throw new InputError(`${cause}. Design a scheme for this data.`);
   }
 
   const scheme = builtIn<never, BasisKeyed>({

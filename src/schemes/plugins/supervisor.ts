@@ -6,15 +6,7 @@ import { BroadcastChannel, threadId, Worker } from "node:worker_threads";
 import { InputError } from "../../core/errors.ts";
 import { oneLine } from "../../core/problems.ts";
 import type { Supervisor } from "../user/failures.ts";
-import {
-  BEATS,
-  HANG_CHANNEL,
-  type Hang,
-  OPEN_CALLS,
-  type SchemeActivity,
-  STEP,
-  timeLimitInSeconds,
-} from "./time-limit.ts";
+import { HANG_CHANNEL, type Hang, PULSE, type SchemeActivity, timeLimitInSeconds } from "./time-limit.ts";
 
 const heartbeat = new Int32Array(new SharedArrayBuffer(12));
 const awaited = new Set<(error: InputError) => void>();
@@ -24,7 +16,7 @@ function startWatchdog(): Worker {
   const workerData = { heartbeat, threadId };
   const started = new Worker(createRequire(import.meta.url).resolve("#watchdog"), { workerData, execArgv: [] });
   started.on("message", ({ beats, message }: Hang) => {
-    if (beats === heartbeat[BEATS]) for (const fail of awaited) fail(new InputError(message));
+    if (beats === heartbeat[PULSE.beats]) for (const fail of awaited) fail(new InputError(message));
   });
   started.unref();
   return started;
@@ -57,15 +49,15 @@ export function reportEndedThreads(scheme: string): void {
 }
 
 function watched<T>(step: number, work: () => T): T {
-  const outer = heartbeat[STEP];
+  const outer = heartbeat[PULSE.step];
   const leave = (): void => {
-    heartbeat[BEATS]++;
-    heartbeat[OPEN_CALLS]--;
-    heartbeat[STEP] = outer;
+    heartbeat[PULSE.beats]++;
+    heartbeat[PULSE.openCalls]--;
+    heartbeat[PULSE.step] = outer;
   };
-  heartbeat[BEATS]++;
-  heartbeat[OPEN_CALLS]++;
-  heartbeat[STEP] = step;
+  heartbeat[PULSE.beats]++;
+  heartbeat[PULSE.openCalls]++;
+  heartbeat[PULSE.step] = step;
   let result: T | undefined;
   try {
     result = work();
@@ -73,15 +65,10 @@ function watched<T>(step: number, work: () => T): T {
     if (!(result instanceof Promise)) leave();
   }
   if (!(result instanceof Promise)) return result;
-  let fail: (error: unknown) => void;
-  const hang = new Promise((_, reject) => {
-    fail = reject;
-    awaited.add(fail);
-  });
-  return Promise.race([result, hang]).finally(() => {
-    awaited.delete(fail);
-    leave();
-  }) as T;
+  return new Promise((resolve, reject) => {
+    awaited.add(reject);
+    result.then(resolve, reject).finally(() => awaited.delete(reject));
+  }).finally(leave) as T;
 }
 
 const inUserCode = new AsyncLocalStorage<true>();
@@ -103,7 +90,7 @@ export function moduleSupervisor(): Supervisor {
       return watched(steps.get(step) as number, () => inUserCode.run(true, work));
     },
     noteProgress(): void {
-      heartbeat[BEATS]++;
+      heartbeat[PULSE.beats]++;
     },
   };
 }

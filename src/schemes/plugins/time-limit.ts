@@ -15,10 +15,8 @@ export function timeLimitInSeconds(): number {
   throw new InputError("BTPEVAL_EXEC_TIMEOUT is not a number above 0. Give it in seconds.");
 }
 
-/** Places in the shared heartbeat. `STEP` is the latest call, as an index into the activities sent to the watchdog. */
-export const BEATS = 0;
-export const OPEN_CALLS = 1;
-export const STEP = 2;
+/** Places in the shared heartbeat. `step` is the latest call, as an index into the activities sent to the watchdog. */
+export const PULSE = { beats: 0, openCalls: 1, step: 2 };
 
 export interface SchemeActivity {
   readonly scheme: string;

@@ -1,16 +1,7 @@
 /** A thread's entry. It watches the thread that started it, which cannot notice its own endless loop. */
 import { writeSync } from "node:fs";
 import { BroadcastChannel, parentPort, workerData } from "node:worker_threads";
-import {
-  BEATS,
-  HANG_CHANNEL,
-  type Hang,
-  IF_ONLY_SLOW,
-  OPEN_CALLS,
-  type SchemeActivity,
-  STEP,
-  TICK_MS,
-} from "./time-limit.ts";
+import { HANG_CHANNEL, type Hang, IF_ONLY_SLOW, PULSE, type SchemeActivity, TICK_MS } from "./time-limit.ts";
 
 const GRACE_TICKS = 5;
 
@@ -42,10 +33,10 @@ let beats = 0;
 let silentTicks = 0;
 
 setInterval(() => {
-  const isSilent = Atomics.load(heartbeat, OPEN_CALLS) > 0 && Atomics.load(heartbeat, BEATS) === beats;
-  beats = Atomics.load(heartbeat, BEATS);
+  const isSilent = Atomics.load(heartbeat, PULSE.openCalls) > 0 && Atomics.load(heartbeat, PULSE.beats) === beats;
+  beats = Atomics.load(heartbeat, PULSE.beats);
   silentTicks = isSilent ? silentTicks + 1 : 0;
-  const current = steps[Atomics.load(heartbeat, STEP)];
+  const current = steps[Atomics.load(heartbeat, PULSE.step)];
   if (!isSilent || !current) return;
   const { scheme, step, limitInSeconds } = current;
   const overdue = silentTicks - Math.ceil((1000 * limitInSeconds) / TICK_MS);

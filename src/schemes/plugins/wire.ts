@@ -1,8 +1,11 @@
-/** Matrices as they travel to and from a program. */
+/** Matrices and requests as the bytes that travel to and from a program. docs/protocol.md defines them. */
 import { type Code, type Codes, createCodes, unpackCode } from "../../core/codes.ts";
 import type { Matrix } from "../../core/matrix.ts";
+import { shapeOf, VECTORS } from "../../core/sample-space.ts";
 import { copyRows } from "../../maths/kernels/linear.ts";
-import { areFinite, type CodeContents, storeCode } from "../user/values.ts";
+import { type Key, keyBytes, sha256Of } from "../../maths/random/stream.ts";
+import type { Shape } from "../contract.ts";
+import { type CodeContents, storeCode } from "../user/values.ts";
 
 export interface WireMatrix {
   readonly rows: number;
@@ -55,14 +58,81 @@ export function wireValuesOf(matrix: WireMatrix): Values {
   return values;
 }
 
+/** Values that need no conversion are left for the guard to check. */
 export function codesOf(contents: CodeContents, matrix: WireMatrix): Codes {
   const { rows, columns, width } = matrix;
   if (width === 1 && contents.output === "bits") return packedBits(matrix);
   const values = wireValuesOf(matrix);
-  if (contents.output === "reals" && values instanceof Float32Array && areFinite(values, 0, values.length)) {
+  if (contents.output === "reals" && values instanceof Float32Array) {
     return { kind: "reals", count: rows, length: columns, stride: columns, data: values };
   }
   const codes = createCodes(contents.output, rows, columns);
   for (let i = 0; i < rows; i++) storeCode(contents, values.subarray(i * columns, (i + 1) * columns), codes, i);
   return codes;
+}
+
+export interface Request {
+  readonly call: string;
+  /** Its length is 0 while that is not yet known. */
+  readonly shape: Shape;
+  readonly key?: Key;
+  /** The seed of one enrolment's randomness. */
+  readonly fresh?: Uint8Array;
+  readonly matrices?: Readonly<Record<string, WireMatrix>>;
+  /** The program keeps these three, so each is sent only when it is new to it. */
+  readonly parameters?: Uint8Array;
+  readonly population?: Matrix;
+  readonly template?: Code;
+}
+
+const TEMPLATE_SLOTS = { most: 256, values: 2 ** 23 };
+
+const hex = (bytes: Uint8Array): string => Buffer.from(bytes).toString("hex");
+const seedOf = (key: Key): number => Buffer.from(sha256Of(keyBytes(key))).readUInt32LE(0);
+
+/** Protocol 1 has one call: protect. */
+export function encodeProtect({ shape, key = "", matrices = {} }: Request): Uint8Array[] {
+  const secret = keyBytes(key);
+  const { rows, bytes } = matrices.features;
+  const header = Uint32Array.of(rows, shape.featureLength, shape.length, seedOf(key), secret.length);
+  return [new Uint8Array(header.buffer), secret, bytes];
+}
+
+/** Writes protocol 2's requests to one process, in the order in which it will read them, and mirrors what it keeps. */
+export class CallEncoder {
+  private parameters?: Uint8Array;
+  private population?: Matrix;
+  private templates: Buffer[] = [];
+  private nextSlot = 0;
+
+  encode({ call, shape, key, fresh, matrices: given, parameters, population, template }: Request): Uint8Array[] {
+    const { featureLength, length, sampleSpace: space = VECTORS } = shape;
+    const matrices = { ...given };
+    if (parameters && parameters !== this.parameters) matrices.parameters = wireRow(parameters);
+    if (population && population !== this.population) matrices.population = wireFeatures(population);
+    this.parameters = parameters ?? this.parameters;
+    this.population = population ?? this.population;
+    const slot = template && this.slotOf(wireRow(template), matrices);
+    const header = {
+      call,
+      featureLength,
+      length,
+      sample: space.kind === "vector" ? undefined : { kind: space.kind, shape: shapeOf(space, featureLength) },
+      ...(key !== undefined && { key: hex(keyBytes(key)), seed: seedOf(key) }),
+      fresh: fresh && hex(fresh),
+      slot,
+      matrices: Object.entries(matrices).map(([name, { rows, columns, width }]) => [name, rows, columns, width]),
+    };
+    return [Buffer.from(`${JSON.stringify(header)}\n`), ...Object.values(matrices).map(({ bytes }) => bytes)];
+  }
+
+  /** A new template joins `matrices`. Templates are told apart by content, since arrays are copied and reused. */
+  private slotOf(template: WireMatrix, matrices: Record<string, WireMatrix>): number {
+    const found = this.templates.findIndex((held) => held.equals(template.bytes));
+    if (found >= 0) return found;
+    if (this.nextSlot >= Math.min(TEMPLATE_SLOTS.most, TEMPLATE_SLOTS.values / template.columns)) this.nextSlot = 0;
+    this.templates[this.nextSlot] = Buffer.from(template.bytes);
+    matrices.template = template;
+    return this.nextSlot++;
+  }
 }

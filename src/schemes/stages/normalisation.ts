@@ -1,10 +1,10 @@
 /** `--normalize` is one stage, and part of the system under test: samples and guesses alike enter before it. */
 import type { Matrix } from "../../core/matrix.ts";
-import { applyStage, type Centring, fitCentring, type UnitLength, undoStage } from "./stage.ts";
+import { applyStage, fitCentring, type StageOf, undoStage } from "./stage.ts";
 
 export type NormalisationName = "none" | "l2" | "center" | "zscore";
 
-export type Normalisation = { readonly kind: "none" } | UnitLength | Centring;
+export type Normalisation = { readonly kind: "none" } | StageOf<"l2" | "affine">;
 
 export const needsTraining = (normalize: NormalisationName): boolean =>
   normalize === "center" || normalize === "zscore";

@@ -6,34 +6,20 @@ import { multiply, packVectors } from "../../maths/kernels/linear.ts";
 
 export const ROOT_DEGREES = [2, 4, 8, 16] as const;
 
-/** Compresses each sample to length 1. A sample of zeros stays as it is. */
-export interface UnitLength {
-  readonly kind: "l2";
-}
+export type Stage =
+  /** Compresses each sample to length 1. A sample of zeros stays as it is. */
+  | { readonly kind: "l2" }
+  /**
+   * Compresses each feature to sign(x) |x|^(1 / degree), for energies and durations, which vary in proportion to their
+   * size. A high degree stands in for the logarithm: square roots are the same on every machine, and logarithms are not.
+   */
+  | { readonly kind: "root"; readonly degree: (typeof ROOT_DEGREES)[number] }
+  /** Takes each feature's mean away, and may divide by its spread. Strangers then point in different directions. */
+  | { readonly kind: "affine"; readonly mean: Float64Array; readonly scale: Float64Array }
+  /** Output i is the dot product of the matrix's row i and the input. Reducing, whitening and weighing all come to this. */
+  | { readonly kind: "linear"; readonly matrix: Matrix };
 
-/**
- * Compresses each feature to sign(x) |x|^(1 / degree), for energies and durations, which vary in proportion to their
- * size. A high degree stands in for the logarithm: square roots are the same on every machine, and logarithms are not.
- */
-export interface Root {
-  readonly kind: "root";
-  readonly degree: (typeof ROOT_DEGREES)[number];
-}
-
-/** Takes each feature's mean away, and may divide by its spread. Strangers then point in different directions. */
-export interface Centring {
-  readonly kind: "affine";
-  readonly mean: Float64Array;
-  readonly scale: Float64Array;
-}
-
-/** Output i is the dot product of the matrix's row i and the input. Reducing, whitening and weighing all come to this. */
-export interface Linear {
-  readonly kind: "linear";
-  readonly matrix: Matrix;
-}
-
-export type Stage = UnitLength | Root | Centring | Linear;
+export type StageOf<Kind extends Stage["kind"]> = Extract<Stage, { kind: Kind }>;
 
 export function toUnitLength(rows: Matrix): Matrix {
   const result = createMatrix(rows.rows, rows.columns);
@@ -46,7 +32,7 @@ export function toUnitLength(rows: Matrix): Matrix {
   return result;
 }
 
-function takeRoots({ degree }: Root, rows: Matrix): Matrix {
+function takeRoots({ degree }: StageOf<"root">, rows: Matrix): Matrix {
   const data = rows.data.slice();
   for (let left: number = degree; left > 1; left /= 2) {
     for (let at = 0; at < data.length; at++) data[at] = data[at] < 0 ? -Math.sqrt(-data[at]) : Math.sqrt(data[at]);
@@ -54,12 +40,12 @@ function takeRoots({ degree }: Root, rows: Matrix): Matrix {
   return { ...rows, data };
 }
 
-export function fitCentring(training: Matrix, method: "center" | "zscore"): Centring {
+export function fitCentring(training: Matrix, method: "center" | "zscore"): StageOf<"affine"> {
   const { mean, spread } = columnMoments(training);
   return { kind: "affine", mean, scale: spread.map((sd) => (method === "zscore" && sd > 0 ? sd : 1)) };
 }
 
-function centreRows({ mean, scale }: Centring, { rows, columns, data }: Matrix): Matrix {
+function centreRows({ mean, scale }: StageOf<"affine">, { rows, columns, data }: Matrix): Matrix {
   const result = createMatrix(rows, columns);
   for (let start = 0; start < data.length; start += columns) {
     for (let j = 0; j < columns; j++) result.data[start + j] = (data[start + j] - mean[j]) / scale[j];
@@ -80,7 +66,7 @@ export const applyStages = (stages: readonly Stage[], rows: Matrix): Matrix =>
   stages.reduce((before, stage) => applyStage(stage, before), rows);
 
 /** Features that the stage turns into `row`, or into its direction. */
-export function undoStage(stage: Exclude<Stage, Linear>, row: Float32Array): Float32Array {
+export function undoStage(stage: StageOf<"l2" | "root" | "affine">, row: Float32Array): Float32Array {
   if (stage.kind === "l2") return row;
   if (stage.kind === "root") return row.map((value) => Math.sign(value) * Math.abs(value) ** stage.degree);
   return row.map((value, j) => value * stage.scale[j] + stage.mean[j]);

@@ -2,8 +2,8 @@
 import { InputError, isInputError } from "../../core/errors.ts";
 import { copyMatrix, matrixOfRows } from "../../core/matrix.ts";
 import { sampleIn, shapeOf } from "../../core/sample-space.ts";
-import type { Awaitable, UserMatcher } from "../contract.ts";
-import { checkedDistances, distanceOfAnswer } from "./answers.ts";
+import type { UserMatcher } from "../contract.ts";
+import { checkedDistances, distancesAnswered, type MatchAnswer } from "./distances.ts";
 import { fault, type Supervisor, shown, UserCode } from "./failures.ts";
 import { samplesIn } from "./samples.ts";
 import { READ_BACKWARDS } from "./trials.ts";
@@ -15,8 +15,8 @@ export interface MatchContext {
   readonly masks?: readonly [Float32Array, Float32Array];
 }
 
-/** A distance of 0 or more, or true for a match. Samples come flat, and without padding. */
-export type MatchFunction = (a: Float32Array, b: Float32Array, context: MatchContext) => Awaitable<number | boolean>;
+/** Samples come flat, and without padding. */
+export type MatchFunction = (a: Float32Array, b: Float32Array, context: MatchContext) => MatchAnswer;
 
 type Matching = UserMatcher["distances"];
 
@@ -49,21 +49,17 @@ export function adaptMatcher(match: MatchFunction, name?: string, supervisor?: S
     throw new InputError(`The matcher is ${shown(match)}. Give a function (a, b, { shape }) that returns a distance.`);
   }
   const user = new UserCode(name ?? (match.name || "own"), supervisor);
-  const eachRow: Matching = async (space, reference, rows) => {
+  const eachRow: Matching = (space, reference, rows) => {
     const shape = shapeOf(space, rows.columns);
+    const samples = samplesIn(copyMatrix(rows), space);
     const lent = reference.slice();
-    const distances = new Float64Array(rows.rows);
-    for (const [i, b] of samplesIn(copyMatrix(rows), space).entries()) {
+    return distancesAnswered(user, rows.rows, (i) => {
       lent.set(reference);
       const a = sampleIn(space, lent);
-      const answer = match(a.values, b.values, { shape, masks: a.mask && b.mask && [a.mask, b.mask] });
-      distances[i] = distanceOfAnswer(user.name, answer instanceof Promise ? await answer : answer);
-      supervisor?.noteProgress();
-    }
-    return distances;
+      const b = samples[i];
+      return match(a.values, b.values, { shape, masks: a.mask && b.mask && [a.mask, b.mask] });
+    });
   };
-  return {
-    name: user.name,
-    distances: guardedMatching(user.name, (...given) => user.call("matching", () => eachRow(...given))),
-  };
+  const distances = guardedMatching(user.name, (...given) => user.call("matching", () => eachRow(...given)));
+  return { name: user.name, distances };
 }

@@ -1,11 +1,13 @@
 /** What a study finds out about a user's scheme by trying it on real samples. */
 import { type Codes, codeRange, unpackCode } from "../../core/codes.ts";
 import { meanOf, range, spreadOver } from "../../core/lists.ts";
-import { type Matrix, matrixOfRows, rowOf, rowRange, selectRows } from "../../core/matrix.ts";
+import { type Matrix, rowRange, selectRows } from "../../core/matrix.ts";
 import type { SampleSpace } from "../../core/sample-space.ts";
-import { streamFor } from "../../maths/random/stream.ts";
+import { stackRows } from "../../maths/inference/algebra.ts";
+import { type Key, streamFor } from "../../maths/random/stream.ts";
 import { type AnyScheme, type Expanded, type Keyed, makesCodes, type Transform } from "../contract.ts";
 import { TRIAL_KEY } from "./declaration.ts";
+import type { CodePairs } from "./distances.ts";
 import { fault } from "./failures.ts";
 import { trialRows } from "./samples.ts";
 
@@ -17,17 +19,12 @@ const BACKWARDS = { fewest: 4, toEachSound: 7 };
 export const READ_BACKWARDS =
   "A number is read as a distance, where smaller is more alike. For a match return true, not 1, and turn a similarity into a distance.";
 
-type CodePairs = [references: Codes, attempts: Codes, pairing?: Int32Array];
-
 export const compareCodes = async (transform: Transform<Expanded>, ...pairs: CodePairs): Promise<Float64Array> =>
   transform.distances ? transform.distances(...pairs) : transform.space.distances(...pairs);
 
 /** For each row, the distance of every row from its template. */
-export async function distancesAmong(
-  transform: Transform<Expanded>,
-  keyed: Expanded,
-  rows: Matrix,
-): Promise<Float64Array[]> {
+export async function distancesAmong(transform: Transform<Expanded>, key: Key, rows: Matrix): Promise<Float64Array[]> {
+  const keyed = transform.keyed(key);
   const each: Float64Array[] = [];
   if (makesCodes(keyed)) {
     const codes = await keyed.protect(rows);
@@ -45,7 +42,7 @@ export async function distancesAmong(
 /** Refuses a matcher that gives 1 for a match, or any other similarity, which would turn every figure upside down. */
 export async function refuseBackwards(name: string, transform: Transform<Expanded>, samples: Matrix): Promise<void> {
   const rows = selectRows(samples, spreadOver(samples.rows, SAMPLES));
-  const among = await distancesAmong(transform, transform.keyed(TRIAL_KEY), rows);
+  const among = await distancesAmong(transform, TRIAL_KEY, rows);
   const leads = among.map((distances, row) => meanOf(distances.map((distance) => distances[row] - distance)));
   const backwards = leads.filter((lead) => lead > 0).length;
   const sound = leads.filter((lead) => lead < 0).length;
@@ -74,8 +71,7 @@ export async function sharesPrefixes(
   if (prefixCodes === false || !makesCodes(longest.keyed(TRIAL_KEY))) return false;
   if (prefixCodes || ascending.length === 1) return true;
   if (ascending.some(({ space }) => space.kind !== longest.space.kind)) return false;
-  const madeUp = trialRows({ featureLength: samples.columns, sampleSpace }, SAMPLES);
-  const rows = matrixOfRows([samples, madeUp].flatMap((some) => range(0, some.rows).map((row) => rowOf(some, row))));
+  const rows = stackRows([samples, trialRows({ featureLength: samples.columns, sampleSpace }, SAMPLES)]);
   for (const k of range(0, PREFIX_KEYS)) {
     const codesAt = async (transform: Transform<Expanded>): Promise<Codes> =>
       (transform.keyed(`${TRIAL_KEY} ${k}`) as Keyed).protect(rows);

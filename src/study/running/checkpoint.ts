@@ -1,27 +1,11 @@
 /** The tallies of finished tasks, kept under the study's fingerprint until its results are safe. They are counts only. */
-import {
-  appendFileSync,
-  existsSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  renameSync,
-  rmSync,
-  statSync,
-  truncateSync,
-  writeFileSync,
-} from "node:fs";
+import fs from "node:fs";
 import { join } from "node:path";
 import { messageOf } from "../../core/errors.ts";
 import { cacheFolder, OWNER_ONLY_FILE, OWNER_ONLY_FOLDER } from "../../core/machine/files.ts";
 import type { Checkpoint, Kept } from "../engine/run.ts";
 import type { Tallies } from "../engine/study.ts";
 import { checksummed, readChecksummed } from "./checksummed.ts";
-
-export interface OpenCheckpoint extends Checkpoint {
-  /** Saves what is waiting, however short the run was. */
-  flush(): void;
-}
 
 /** A run shorter than this writes nothing. */
 const FIRST_SAVE_MS = 2500;
@@ -35,17 +19,18 @@ const PREFIX = "tallies-";
 export function sweepCheckpoints(): void {
   const root = cacheFolder("checkpoints");
   try {
-    for (const name of readdirSync(root).filter((each) => /[\da-f]{64}-\d+-of-\d+$/.test(each))) {
-      const modified = statSync(join(root, name), { throwIfNoEntry: false })?.mtimeMs ?? Date.now();
+    for (const name of fs.readdirSync(root).filter((each) => /[\da-f]{64}-\d+-of-\d+$/.test(each))) {
+      const modified = fs.statSync(join(root, name), { throwIfNoEntry: false })?.mtimeMs ?? Date.now();
       const isStale = !name.startsWith(PREFIX) || Date.now() - modified > ABANDONED_AFTER_MS;
-      if (isStale) rmSync(join(root, name), { recursive: true, force: true });
+      if (isStale) fs.rmSync(join(root, name), { recursive: true, force: true });
     }
   } catch {
     // There is no such folder, or it is not ours to change.
   }
 }
 
-export function openCheckpoint(name: string): OpenCheckpoint {
+/** `flush` saves what is waiting, however short the run was. */
+export function openCheckpoint(name: string): Checkpoint & { flush(): void } {
   const folder = join(cacheFolder("checkpoints"), PREFIX + name);
   const fileOf = (unit: number): string => join(folder, `unit-${unit}`);
   const waiting = new Map<number, { replaces: boolean; entries: Kept[] }>();
@@ -58,25 +43,20 @@ export function openCheckpoint(name: string): OpenCheckpoint {
       if (!broken) work();
     } catch (error) {
       broken = true;
-      process.emitWarning(
-        `This run cannot be resumed if it is killed (${messageOf(error)}). Set BTPEVAL_CACHE to a folder with room.`,
-      );
+      const remedy = "Set BTPEVAL_CACHE to a folder with room.";
+      process.emitWarning(`This run cannot be resumed if it is killed (${messageOf(error)}). ${remedy}`);
     }
   };
+  const saveUnit = (file: string, replaces: boolean, bytes: Buffer): void => {
+    fs.mkdirSync(folder, { recursive: true, mode: OWNER_ONLY_FOLDER });
+    const target = replaces ? `${file}.${process.pid}.tmp` : file;
+    fs.writeFileSync(target, bytes, { mode: OWNER_ONLY_FILE, flag: replaces ? "w" : "a" });
+    if (replaces) fs.renameSync(target, file);
+  };
   const save = (): void => {
-    attempt(() => {
-      if (waiting.size === 0) return;
-      mkdirSync(folder, { recursive: true, mode: OWNER_ONLY_FOLDER });
-      for (const [unit, { replaces, entries }] of waiting) {
-        const bytes = Buffer.concat(entries.map(checksummed));
-        const temporary = `${fileOf(unit)}.${process.pid}.tmp`;
-        if (!replaces) appendFileSync(fileOf(unit), bytes, { mode: OWNER_ONLY_FILE });
-        else {
-          writeFileSync(temporary, bytes, { mode: OWNER_ONLY_FILE });
-          renameSync(temporary, fileOf(unit));
-        }
-      }
-    });
+    for (const [unit, { replaces, entries }] of waiting) {
+      attempt(() => saveUnit(fileOf(unit), replaces, Buffer.concat(entries.map(checksummed))));
+    }
     waiting.clear();
     due = performance.now() + SAVE_EVERY_MS;
   };
@@ -91,9 +71,9 @@ export function openCheckpoint(name: string): OpenCheckpoint {
     recall(unit: number): Map<string, Tallies> {
       let entries: Kept[] = [];
       attempt(() => {
-        if (!existsSync(fileOf(unit))) return;
-        const { values, wholeBytes } = readChecksummed<Kept>(readFileSync(fileOf(unit)));
-        truncateSync(fileOf(unit), wholeBytes);
+        if (!fs.existsSync(fileOf(unit))) return;
+        const { values, wholeBytes } = readChecksummed<Kept>(fs.readFileSync(fileOf(unit)));
+        fs.truncateSync(fileOf(unit), wholeBytes);
         entries = values;
       });
       return new Map(entries);
@@ -103,7 +83,7 @@ export function openCheckpoint(name: string): OpenCheckpoint {
     flush: save,
     discard(): void {
       broken = false;
-      if (existsSync(folder)) attempt(() => rmSync(folder, { recursive: true, force: true }));
+      if (fs.existsSync(folder)) attempt(() => fs.rmSync(folder, { recursive: true, force: true }));
     },
   };
 }

@@ -11,7 +11,7 @@ import { type Part, parsePart, type Shard, testimonyFor, unitsOf } from "../engi
 import { finishStudy } from "../results/finish.ts";
 import type { Results } from "../results/results.ts";
 import { wholeNumber } from "../setup/settings.ts";
-import { type OpenCheckpoint, openCheckpoint, sweepCheckpoints } from "./checkpoint.ts";
+import { openCheckpoint, sweepCheckpoints } from "./checkpoint.ts";
 import { writeShard } from "./shard-files.ts";
 import { type Specs, threadRunner } from "./thread-runner.ts";
 
@@ -23,7 +23,7 @@ export interface EvaluateOptions extends StudyOptions {
 }
 
 type Data = Dataset | readonly Dataset[];
-type Deliver<T> = (results: Results) => T | Promise<T>;
+type Receive<From, To> = (made: From) => To | Promise<To>;
 
 const MOST_WORKERS = 1024;
 const LOADERS: Loaders = { scheme: loadScheme, matcher: loadMatcher };
@@ -38,12 +38,7 @@ function specsOf({ entries, matcher, attacks, inverters }: Ingredients): Specs |
 }
 
 /** Runs one part of the study, and hands it to `finish` while the threads are still ending. Only then is its checkpoint removed. */
-function runPart<T>(
-  data: Data,
-  options: EvaluateOptions,
-  part: Part,
-  finish: (shard: Shard) => T | Promise<T>,
-): Promise<T> {
+function runPart<T>(data: Data, options: EvaluateOptions, part: Part, finish: Receive<Shard, T>): Promise<T> {
   const { workers = availableParallelism(), cache = true, ...rest } = options;
   return withIngredients(data, rest, LOADERS, async (ingredients) => {
     const { signal, onProgress } = options;
@@ -51,7 +46,7 @@ function runPart<T>(
     const specs = specsOf(ingredients);
     const threads = specs && threadRunner(workers, specs, signal);
     let closing: Promise<void> | undefined;
-    let checkpoint: OpenCheckpoint | undefined;
+    let checkpoint: ReturnType<typeof openCheckpoint> | undefined;
     try {
       sweepCheckpoints();
       const { study, units, time } = await planStudy(ingredients);
@@ -75,7 +70,7 @@ function runPart<T>(
 }
 
 /** As `evaluate`, but the finished tasks stay on disk until `deliver` has put the results somewhere safe. */
-export function evaluateInto<T>(data: Data, options: EvaluateOptions, deliver: Deliver<T>): Promise<T> {
+export function evaluateInto<T>(data: Data, options: EvaluateOptions, deliver: Receive<Results, T>): Promise<T> {
   return runPart(data, options, { index: 1, count: 1 }, (whole) => deliver(finishStudy(whole, options)));
 }
 
@@ -88,7 +83,7 @@ export async function evaluateShard(
   data: Data,
   part: string,
   folder: string,
-  options: EvaluateOptions = {},
+  options?: EvaluateOptions,
 ): Promise<string> {
   // Whoever merges may want the times.
   return runPart(data, { ...options, onExtras: () => {} }, parsePart(part), (shard) => writeShard(shard, folder));

@@ -22,9 +22,8 @@ export async function writeShard(shard: Shard, folder: string): Promise<string> 
 /** The folder's shard files, in order. */
 export async function shardsIn(folder: string): Promise<{ index: number; path: string }[]> {
   const names = (await readdir(folder).catch(unreadable)).filter((name) => SHARD_FILE.test(name)).sort();
-  return names
-    .map((name) => ({ index: Number(SHARD_FILE.exec(name)?.[1]), path: join(folder, name) }))
-    .sort((a, b) => a.index - b.index);
+  const shards = names.map((name) => ({ index: Number(SHARD_FILE.exec(name)?.[1]), path: join(folder, name) }));
+  return shards.sort((a, b) => a.index - b.index);
 }
 
 async function readShard(path: string): Promise<Shard> {
@@ -38,10 +37,9 @@ async function readShard(path: string): Promise<Shard> {
 
 async function* eachShard(places: readonly string[]): AsyncGenerator<[string, Shard]> {
   for (const place of places) {
-    const paths = await inFile(place, async () =>
-      (await stat(place).catch(unreadable)).isDirectory() ? (await shardsIn(place)).map(({ path }) => path) : [place],
-    );
-    for (const path of paths) yield [path, await inFile(path, () => readShard(path))];
+    const stats = await inFile(place, () => stat(place).catch(unreadable));
+    const files = stats.isDirectory() ? await inFile(place, () => shardsIn(place)) : [{ path: place }];
+    for (const { path } of files) yield [path, await inFile(path, () => readShard(path))];
   }
 }
 

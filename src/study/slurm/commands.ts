@@ -13,10 +13,7 @@ const IGNORED_VARIABLES = {
 };
 const DEFAULT_MAX_ARRAY_SIZE = 1001;
 
-async function run(
-  program: keyof typeof IGNORED_VARIABLES,
-  args: readonly string[],
-): Promise<{ stdout: string; stderr: string }> {
+async function run(program: keyof typeof IGNORED_VARIABLES, args: readonly string[]) {
   const env = Object.entries(process.env).filter(([name]) => !IGNORED_VARIABLES[program].test(name));
   try {
     return await promisify(execFile)(program, args, { env: Object.fromEntries(env) });
@@ -45,10 +42,8 @@ export async function testScript(args: readonly string[]): Promise<string> {
 /** The indices of the array tasks of that name that wait or run, in any partition. */
 export async function queuedIndices(jobName: string, cluster: string): Promise<number[]> {
   const args = [...onCluster(cluster), "--all", "--noheader", "--array", `--name=${jobName}`, "--format=%K"];
-  return (await run("squeue", args)).stdout
-    .split("\n")
-    .map(Number)
-    .filter((index) => index > 0);
+  const lines = (await run("squeue", args)).stdout.split("\n");
+  return lines.map(Number).filter((index) => index > 0);
 }
 
 /** The most tasks in an array that counts from 1. Where the cluster does not say, it is Slurm's default. */

@@ -7,15 +7,6 @@ const CLUSTERS = /^(?:--clusters?(?:=|$)|-M)(.+)?/;
 const isTestOnly = (word: string): boolean => word.startsWith("--te") && "--test-only".startsWith(word);
 const isQuiet = (word: string): boolean => word === "-Q" || (word.startsWith("--qu") && "--quiet".startsWith(word));
 
-export interface SbatchArguments {
-  /** For every job. It lacks --array, which would multiply the merge, and --quiet, which hides a job's number. */
-  readonly common: readonly string[];
-  /** The end of --array, such as "%4", or nothing. */
-  readonly throttle: string;
-  readonly clusters?: string;
-  readonly testOnly: boolean;
-}
-
 /** The option's last value, and the words without it. */
 function take(option: RegExp, words: readonly string[]): { value?: string; rest: string[] } {
   const rest: string[] = [];
@@ -28,20 +19,19 @@ function take(option: RegExp, words: readonly string[]): { value?: string; rest:
   return { value, rest };
 }
 
-export function readSbatchArguments(words: readonly string[]): SbatchArguments {
-  const { value: array = "", rest } = take(ARRAY, words);
-  return {
-    common: rest.filter((word) => !isQuiet(word)),
-    throttle: /%\d+$/.exec(array)?.[0] ?? "",
-    clusters: take(CLUSTERS, words).value,
-    testOnly: words.some(isTestOnly),
-  };
-}
+export const clustersAskedIn = (words: readonly string[]): string | undefined => take(CLUSTERS, words).value;
 
-export function checkSbatchArguments(words: readonly string[]): void {
-  if (take(ARRAY, words).value !== undefined && !readSbatchArguments(words).throttle) {
-    throw new InputError(
-      "btpeval numbers the job array itself, so --array can only limit it. To run 4 shards at a time, give --sbatch=--array=%4.",
-    );
+/** `common` is for every job. It lacks --array, which would multiply the merge, and --quiet, which hides a job's number. */
+export function readSbatchArguments(words: readonly string[]): {
+  common: string[];
+  throttle: string;
+  testOnly: boolean;
+} {
+  const { value: array, rest } = take(ARRAY, words);
+  const throttle = array === undefined ? "" : /%\d+$/.exec(array)?.[0];
+  if (throttle === undefined) {
+    const remedy = "To run 4 shards at a time, give --sbatch=--array=%4.";
+    throw new InputError(`btpeval numbers the job array itself, so --array can only limit it. ${remedy}`);
   }
+  return { common: rest.filter((word) => !isQuiet(word)), throttle, testOnly: words.some(isTestOnly) };
 }

@@ -3,16 +3,15 @@ import { existsSync } from "node:fs";
 import { readdir, rm, rmdir } from "node:fs/promises";
 import { join } from "node:path";
 import { InputError, messageOf } from "../../core/errors.ts";
+import { range } from "../../core/lists.ts";
 import { shardsIn } from "../running/shard-files.ts";
 import { largestArray, onCluster, queuedIndices, submitScript, testScript } from "./commands.ts";
 import { inJobFolder, jobName, readJob, type SlurmJob, writeJob, writeJobFolder } from "./job-folder.ts";
-import { checkSbatchArguments, readSbatchArguments } from "./sbatch-arguments.ts";
+import { clustersAskedIn, readSbatchArguments } from "./sbatch-arguments.ts";
 
 export type Submission =
   | { readonly shards: readonly number[]; readonly arrayId?: string; readonly mergeId: string; readonly logs: string }
   | { readonly testAnswer: string };
-
-const allShards = (job: SlurmJob): number[] => Array.from({ length: job.shards }, (_, k) => k + 1);
 
 /** Ascending numbers as 1-9 and 12, since Slurm limits the length of an array's description. */
 function asRanges(numbers: readonly number[]): string[] {
@@ -24,7 +23,7 @@ function asRanges(numbers: readonly number[]): string[] {
 /** Where the study's jobs have gone or, before that is on record, where sbatch would send them. */
 function clustersOf({ clusters, sbatch }: SlurmJob): readonly string[] {
   const { SBATCH_CLUSTERS, SLURM_CLUSTERS } = process.env;
-  return clusters ?? (readSbatchArguments(sbatch).clusters ?? (SLURM_CLUSTERS || SBATCH_CLUSTERS || "")).split(",");
+  return clusters ?? (clustersAskedIn(sbatch) ?? (SLURM_CLUSTERS || SBATCH_CLUSTERS || "")).split(",");
 }
 
 async function queuedShards(out: string, job: SlurmJob): Promise<number[]> {
@@ -32,15 +31,10 @@ async function queuedShards(out: string, job: SlurmJob): Promise<number[]> {
   return (await Promise.all(clustersOf(job).map((cluster) => queuedIndices(name, cluster)))).flat();
 }
 
-async function enqueue(
-  out: string,
-  job: SlurmJob,
-  shards: readonly number[],
-  more: readonly string[],
-): Promise<Submission> {
+async function enqueue(out: string, job: SlurmJob, shards: number[], more: readonly string[]): Promise<Submission> {
   // A job can wait only for jobs on its own cluster, so later ones follow the earlier.
   const words = [...job.sbatch, ...onCluster(job.clusters?.at(-1)), ...more];
-  const { common, throttle, clusters: asked, testOnly } = readSbatchArguments(words);
+  const { common, throttle, testOnly } = readSbatchArguments(words);
   const name = await jobName(out);
   const logs = inJobFolder(out, "logs");
   const argumentsFor = (script: string, log: string, ...own: string[]): string[] => {
@@ -54,7 +48,7 @@ async function enqueue(
   // "singleton" waits for the shards of earlier submissions.
   if (shards.length === 0) return { shards, logs, mergeId: (await submitScript(merge("--dependency=singleton"))).id };
 
-  const { id: arrayId, cluster = asked ?? "" } = await submitScript(array);
+  const { id: arrayId, cluster = clustersAskedIn(words) ?? "" } = await submitScript(array);
   await writeJob(out, { ...job, clusters: [...(job.clusters ?? []).filter((each) => each !== cluster), cluster] });
   try {
     // The merge runs even if a shard failed, and then names it.
@@ -76,22 +70,19 @@ async function hasReachedSlurm(out: string): Promise<boolean> {
 
 /** `out` is an absolute path that every node can reach, and `study` is what `--config` would hold. */
 export async function submitJob(out: string, job: SlurmJob, study: object): Promise<Submission> {
-  checkSbatchArguments(job.sbatch);
   if (existsSync(inJobFolder(out))) {
-    throw new InputError(
-      `${out} already holds a submitted study. Finish it with "btpeval resubmit", or choose another --out.`,
-    );
+    const remedy = 'Finish it with "btpeval resubmit", or choose another --out.';
+    throw new InputError(`${out} already holds a submitted study. ${remedy}`);
   }
   const most = Math.min(...(await Promise.all(clustersOf(job).map(largestArray))));
   if (job.shards > most) {
-    throw new InputError(
-      `${job.shards} shards do not fit in a job array, which Slurm's MaxArraySize or max_array_tasks limits to ${most}. Give fewer --shards.`,
-    );
+    const limit = `which Slurm's MaxArraySize or max_array_tasks limits to ${most}`;
+    throw new InputError(`${job.shards} shards do not fit in a job array, ${limit}. Give fewer --shards.`);
   }
   const outExisted = existsSync(out);
   try {
     await writeJobFolder(out, job, study);
-    return await enqueue(out, job, allShards(job), []);
+    return await enqueue(out, job, range(1, job.shards + 1), []);
   } finally {
     if (!existsSync(inJobFolder(out, "job.json")) || !(await hasReachedSlurm(out))) {
       await rm(inJobFolder(out), { recursive: true, force: true });
@@ -101,12 +92,7 @@ export async function submitJob(out: string, job: SlurmJob, study: object): Prom
 }
 
 /** Submits the shards asked for, or else those that have neither finished nor are in the queue, and then the merge. */
-export async function resubmitJob(
-  out: string,
-  asked: readonly number[],
-  sbatch: readonly string[],
-): Promise<Submission> {
-  checkSbatchArguments(sbatch);
+export async function resubmitJob(out: string, asked: number[], sbatch: string[]): Promise<Submission> {
   const job = await readJob(out);
   const beyond = asked.find((index) => index > job.shards);
   if (beyond) throw new InputError(`There is no shard ${beyond}: the study has ${job.shards}.`);
@@ -115,6 +101,7 @@ export async function resubmitJob(
   const queued = asked.find((index) => accounted.has(index));
   if (queued) throw new InputError(`Shard ${queued} is still in the queue. Wait for it, or end it with scancel.`);
   for (const { index } of await shardsIn(inJobFolder(out, "shards"))) accounted.add(index);
-  const shards = allShards(job).filter((index) => (asked.length > 0 ? asked.includes(index) : !accounted.has(index)));
+  const isWanted = (index: number): boolean => (asked.length > 0 ? asked.includes(index) : !accounted.has(index));
+  const shards = range(1, job.shards + 1).filter(isWanted);
   return enqueue(out, { ...job, clusters: clustersOf(job) }, shards, sbatch);
 }

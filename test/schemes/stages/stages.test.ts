@@ -6,7 +6,7 @@ import { fitSteps } from "../../../src/design/recipe.ts";
 import { unpackVectors } from "../../../src/maths/kernels/linear.ts";
 import { projectionBits } from "../../../src/maths/kernels/projection.ts";
 import { RandomStream, streamFor } from "../../../src/maths/random/stream.ts";
-import { keyedVectors, vectorsToSign } from "../../../src/schemes/designed/projection.ts";
+import { keyedVectors, vectorsToSign } from "../../../src/schemes/designed/scheme.ts";
 import { fitNormalisation, normalise, restore } from "../../../src/schemes/stages/normalisation.ts";
 import { applyStage, applyStages, undoStage } from "../../../src/schemes/stages/stage.ts";
 

@@ -167,7 +167,11 @@ describe("the full form", () => {
     [bitSpace(4), () => {}, /no code space of length 3/],
     [bitSpace(3), () => [[0, 1, 0]], /no batch of bits/],
     [bitSpace(3), () => packCodes("bits", 3, [0, 1, 0]), /1 codes of length 3 where 2/],
-    [symbolSpace(3, 2), () => packCodes("symbols", 3, [0, 1, 0, 0, 2, 0]), /symbols below 2/],
+    [
+      symbolSpace(3, 2),
+      () => packCodes("symbols", 3, [0, 1, 0, 0, 2, 0]),
+      /returned 2 in a code of symbols.* from 0 to 1/,
+    ],
     [realSpace(3), () => packCodes("reals", 3, [0, 1, 0, 0, 1e39, 0]), /returned Infinity/],
   ])("fault %#", async (space, protect, message) => {
     await expect(codesOf(full(space, protect), ROWS, 3)).rejects.toMatchObject(refusal(message));

@@ -1,5 +1,4 @@
 /** Results to standard output and to files, and requirements to the exit code. */
-
 import { readFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { InputError } from "../core/errors.ts";
@@ -12,16 +11,16 @@ import { writeOutputs } from "../report/writing/write-outputs.ts";
 import type { Extras } from "../study/results/extras.ts";
 import type { Results } from "../study/results/results.ts";
 import { checkRequirements } from "../study/verdicts/requirements.ts";
-import type { ResultFlags } from "./result-options.ts";
+import type { ResultFlags } from "./output-options.ts";
 
 const REQUIREMENT_FAILED = 1;
 
-const say = (line: string): void => console.error(plain(line));
+export const say = (line: string): void => console.error(plain(line));
 
 const folderOf = ({ out, json }: ResultFlags): string | undefined => out ?? (json ? undefined : "btpeval-results");
 
 /** Fails now, rather than after the run. */
-export async function checkDestination(flags: ResultFlags & { scores?: boolean }): Promise<void> {
+export function checkDestination(flags: ResultFlags & { scores?: boolean }): void {
   const folder = folderOf(flags);
   if (folder !== undefined) checkOutputFolder(folder);
   else if (flags.figures) throw new InputError("With --json, figures are written only into --out. Give a folder.");
@@ -30,9 +29,8 @@ export async function checkDestination(flags: ResultFlags & { scores?: boolean }
 
 async function printAndWrite(results: Results, flags: ResultFlags): Promise<void> {
   const { json, details } = flags;
-  process.stdout.write(
-    json ? resultsJson(results) : terminalReport(results, { width: process.stdout.columns, details }),
-  );
+  const width = process.stdout.columns;
+  process.stdout.write(json ? resultsJson(results) : terminalReport(results, { width, details }));
   const asked = folderOf(flags);
   if (asked === undefined) return;
   const { folder, report, movedEarlierTo } = await writeOutputs(results, asked, flags);

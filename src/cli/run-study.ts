@@ -2,7 +2,6 @@ import { basename, dirname, resolve } from "node:path";
 import { InputError } from "../core/errors.ts";
 import type { Dataset } from "../data/datasets/dataset.ts";
 import { loadDataset, loadTraining } from "../data/loading/load-dataset.ts";
-import { plain } from "../report/text.ts";
 import { checkVary, type Vary } from "../study/engine/entries.ts";
 import { parsePart } from "../study/engine/shards.ts";
 import { chooseMetrics } from "../study/experiments/choose.ts";
@@ -12,7 +11,7 @@ import { mergeShards } from "../study/running/shard-files.ts";
 import { isPairProtocol } from "../study/setup/counts.ts";
 import { SETTING_NAMES, settingsOf } from "../study/setup/settings.ts";
 import { parseRequirement } from "../study/verdicts/requirements.ts";
-import { checkDestination, deliver } from "./deliver.ts";
+import { checkDestination, deliver, say } from "./deliver.ts";
 import { studyProgress, withLoadProgress } from "./progress.ts";
 import type { StudyFlags } from "./study-options.ts";
 
@@ -48,14 +47,13 @@ export async function checkFlags(flags: StudyFlags): Promise<void> {
     if (flags.out === undefined) throw new InputError("--shard needs a folder to write into. Give --out.");
     if (flags.require) throw new InputError("One shard cannot meet --require. Give it to merge instead.");
   }
-  await checkDestination(flags);
+  checkDestination(flags);
 }
 
 export async function optionsOf(flags: StudyFlags, datasets: readonly Dataset[]): Promise<EvaluateOptions> {
   const { train: path } = flags;
-  const passed = Object.entries(flags).filter(([name]) =>
-    [...SETTING_NAMES, "scheme", "scores", "workers", "cache"].includes(name),
-  );
+  const names = [...SETTING_NAMES, "scheme", "scores", "workers", "cache"];
+  const passed = Object.entries(flags).filter(([name]) => names.includes(name));
   const train =
     path === undefined ? undefined : await withLoadProgress(path, flags, (options) => loadTraining(path, options));
   const pairs =
@@ -74,14 +72,13 @@ export async function runStudy(flags: StudyFlags, load: () => Promise<Dataset[]>
     ...(await optionsOf(flags, datasets)),
     onProgress(progress): void {
       // Not before the study is accepted, so that a refusal is the only line.
-      if (!announced) for (const { name, summary } of datasets) console.error(plain(`${name}: ${summary}`));
+      if (!announced) for (const { name, summary } of datasets) say(`${name}: ${summary}`);
       announced = true;
       show(progress);
     },
   };
   if (flags.shard !== undefined && flags.out !== undefined) {
-    console.error(plain(`Wrote ${await evaluateShard(datasets, flags.shard, flags.out, options).finally(stop)}`));
-    return;
+    return say(`Wrote ${await evaluateShard(datasets, flags.shard, flags.out, options).finally(stop)}`);
   }
   const extras: Extras = {};
   const writesFiles = flags.out !== undefined || !flags.json;
@@ -93,11 +90,8 @@ export async function runStudy(flags: StudyFlags, load: () => Promise<Dataset[]>
 }
 
 export async function merge(places: readonly string[], flags: StudyFlags): Promise<void> {
-  await checkDestination(flags);
+  checkDestination(flags);
   const extras: Extras = {};
-  const results = await mergeShards(places, {
-    scores: flags.scores,
-    onExtras: (given) => Object.assign(extras, given),
-  });
-  await deliver(results, flags, extras);
+  const onExtras = (given: Extras): Extras => Object.assign(extras, given);
+  await deliver(await mergeShards(places, { scores: flags.scores, onExtras }), flags, extras);
 }

@@ -1,5 +1,4 @@
 /** The flags that describe a study, shared by evaluate, demo, design and submit. */
-
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { InputError } from "../core/errors.ts";
 import { parseShare } from "../core/wording.ts";
@@ -16,8 +15,8 @@ import {
   NORMALIZATIONS,
 } from "../study/setup/counts.ts";
 import type { SettingOptions } from "../study/setup/settings.ts";
+import { addResultOptions, type ResultFlags, repeatable } from "./output-options.ts";
 import { addReadingOptions, parseCount } from "./reading-options.ts";
-import { addResultOptions, type ResultFlags, repeatable } from "./result-options.ts";
 
 export interface StudyFlags extends SettingOptions, LoadOptions, ResultFlags {
   readonly scheme?: string[];

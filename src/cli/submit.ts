@@ -4,10 +4,9 @@ import { InputError } from "../core/errors.ts";
 import { firstFew } from "../core/problems.ts";
 import { plain } from "../report/text.ts";
 import type { Submission } from "../study/slurm/submit.ts";
+import { repeatable } from "./output-options.ts";
 import { parseCount } from "./reading-options.ts";
-import { repeatable } from "./result-options.ts";
-import type { StudyFlags } from "./study-options.ts";
-import { addDataArguments, dataPaths } from "./study-options.ts";
+import { addDataArguments, dataPaths, type StudyFlags } from "./study-options.ts";
 
 interface SubmitFlags extends StudyFlags {
   readonly shards?: number;

@@ -1,12 +1,21 @@
 /** The answer for one data set, in words. */
-import { percent, thresholdText } from "../core/wording.ts";
-import type { DatasetRecord, Result, Results } from "../study/results/results.ts";
+import { listed, percent, thresholdText } from "../core/wording.ts";
+import type { DatasetRecord, Leak, Result, Results, Threat } from "../study/results/results.ts";
 import { CUT_OFFS } from "../study/verdicts/cut-offs.ts";
+import { LEAKS, LEVELS, type LeakRow } from "../study/verdicts/leaks.ts";
 import { choiceLabel, settingLabel } from "./labels.ts";
-import { bestOfEach, datasetRecordOf, familyOf, ranked, withinTries } from "./lookup.ts";
-import { carriesKey, isFailure, secretsIn } from "./secrets.ts";
+import {
+  bestOfEach,
+  datasetRecordOf,
+  distinct,
+  familyOf,
+  groupBy,
+  isSameChoice,
+  ranked,
+  withinTries,
+} from "./lookup.ts";
 import { withInterval } from "./text.ts";
-import { leakWords } from "./verdict-words.ts";
+import { carriesKey, HARMS, leakWords } from "./verdict-words.ts";
 
 export interface AdvicePoint {
   /** Bold on the page. */
@@ -46,7 +55,7 @@ function bestSettings(results: Results, ofDataset: Result[]): AdvicePoint[] {
 
 function margin(best: Advised, { lead }: Recommendation, ofDataset: Result[]): AdvicePoint[] {
   if (ofDataset.length === 1) return [];
-  const next = ofDataset.find(({ scheme, bits }) => scheme === lead?.scheme && bits === lead.bits);
+  const next = ofDataset.find((result) => lead && isSameChoice(result, lead));
   if (!lead || !next?.advice) {
     return point("It has no rival:", [`no other keeps the FRR within ${percent(best.advice.maxFrr)}`]);
   }
@@ -60,9 +69,8 @@ function margin(best: Advised, { lead }: Recommendation, ofDataset: Result[]): A
 function onAServer(results: Results, result: Result): AdvicePoint[] {
   const { stolenKeyFar } = result.advice ?? result.threshold;
   if (!carriesKey(results, result) || stolenKeyFar === undefined) return [];
-  return point("If a server holds the keys", [
-    `(\`--keys server\`), ${result.scheme} accepts ${percent(stolenKeyFar)} of strangers`,
-  ]);
+  const text = `(\`--keys server\`), ${result.scheme} accepts ${percent(stolenKeyFar)} of strangers`;
+  return point("If a server holds the keys", [text]);
 }
 
 function withoutLeak(results: Results, best: Advised): AdvicePoint[] {
@@ -72,20 +80,77 @@ function withoutLeak(results: Results, best: Advised): AdvicePoint[] {
   return point("Secrecy is not enough:", [text]);
 }
 
-function secretsOf(results: Results, result: Result): AdvicePoint[] {
+interface Secret {
+  leaked: Leak;
+  name: string;
+  /** What its loss allows. None when the verdicts on it are only unclear. */
+  harm?: string;
+}
+
+const isFailure = ({ level }: Threat): boolean => level === "weak" || level === "broken";
+
+function nameOf({ leaked, has }: LeakRow, results: Results, result: Result): string {
+  if (leaked === "key-and-scores")
+    return `the matcher's scores${carriesKey(results, result) ? " once a key is lost" : ""}`;
+  if (leaked !== "templates-and-keys") return has;
+  return result.template.keyless ? "the templates" : "the templates together with their keys";
+}
+
+/** Whether a cell is worse than `less`, the same property's with a smaller leak. */
+function isWorse(threat: Threat, less: Threat, { advice }: Result): boolean {
+  if (LEVELS.indexOf(threat.level) > LEVELS.indexOf(less.level)) return true;
+  if (threat.property !== "access" || !isFailure(threat) || threat.metric === less.metric) return false;
+  // "Broken" spans 10% to 100% of accounts, and the advised threshold may stop a thief whom the verdicts' lets in.
+  const atAdvised = less.leaked === "key" ? advice?.stolenKeyAccess : undefined;
+  return (threat.value ?? 0) - Math.min(less.value ?? 1, atAdvised ?? 1) > CUT_OFFS.rate.weak;
+}
+
+/** The cells of a row that are worse than those of every smaller leak within it. */
+function addedBy({ leaked, includes }: LeakRow, result: Result): Threat[] {
+  const { threats = [] } = result;
+  const addsHarm = (threat: Threat): boolean =>
+    threats
+      .filter((less) => includes.includes(less.leaked) && less.property === threat.property)
+      .every((less) => isWorse(threat, less, result));
+  return threats.filter((threat) => threat.leaked === leaked && threat.level !== "holds" && addsHarm(threat));
+}
+
+/** The key goes by the figures that the advice quotes, and not by its verdict, which may be at another threshold. */
+function keySecret({ advice }: Result): Secret[] {
+  if (!advice || advice.stolenKeyAccess <= Math.max(CUT_OFFS.rate.weak, advice.accessWithoutKey ?? 0)) return [];
+  const without = advice.accessWithoutKey === undefined ? "" : `, up from ${percent(advice.accessWithoutKey)}`;
+  return [{ leaked: "key", name: "the key", harm: `open ${percent(advice.stolenKeyAccess)} of accounts${without}` }];
+}
+
+function harmOf(threats: Threat[]): string | undefined {
+  const harms = threats.flatMap(({ property, level }) =>
+    property !== "accuracy" && (level === "weak" || level === "broken") ? HARMS[property][level] : [],
+  );
+  return harms.length > 0 ? listed(distinct(harms)) : undefined;
+}
+
+function secretsIn(results: Results, result: Result): Secret[] {
+  const rows = LEAKS.filter(({ leaked }) => leaked !== "nothing" && leaked !== "key");
+  const others = groupBy(rows, (row) => nameOf(row, results, result)).flatMap((alike) => {
+    const added = alike.flatMap((row) => addedBy(row, result));
+    const [row] = alike;
+    return added.length > 0 ? { leaked: row.leaked, name: nameOf(row, results, result), harm: harmOf(added) } : [];
+  });
+  return [...(carriesKey(results, result) ? keySecret(result) : []), ...others];
+}
+
+function secretPoints(results: Results, result: Result): AdvicePoint[] {
   const all = secretsIn(results, result);
   // With no scores to hide, what helps that attacker is only that nothing stops the attempts.
   const unlimited = all.find(({ leaked }) => leaked === "key-and-scores" && result.threshold.yesOrNo);
   const secrets = all.filter((secret) => secret !== unlimited);
   const needed = secrets.flatMap(({ name, harm }) => (harm ? `${name} (or a thief can ${harm})` : []));
   const doubtful = secrets.flatMap(({ name, harm }) => (harm ? [] : name));
+  const lockout = unlimited?.harm ? [`with no lockout, more accounts open under ${result.scheme}`] : [];
   return [
     ...point(`What must stay secret under ${result.scheme}:`, needed),
     ...point(`Not shown to be safe to lose under ${result.scheme}:`, doubtful),
-    ...point(
-      "Limit the attempts:",
-      unlimited?.harm ? [`with no lockout, more accounts open under ${result.scheme}`] : [],
-    ),
+    ...point("Limit the attempts:", lockout),
   ];
 }
 
@@ -121,7 +186,7 @@ export function adviceOn(results: Results, ofDataset: Result[]): AdvicePoint[] {
     ...bestSettings(results, ofDataset),
     ...onAServer(results, best),
     ...withoutLeak(results, best),
-    ...secretsOf(results, best),
+    ...secretPoints(results, best),
     ...otherThreshold(best),
     ...point("Next:", steps),
   ];

@@ -1,5 +1,4 @@
 /** What the terminal and the page say in words: the decision, and the findings that bear on it. */
-
 import { counted } from "../core/wording.ts";
 import type { Result, Results } from "../study/results/results.ts";
 import { type AdvicePoint, adviceOn } from "./advice.ts";

@@ -1,36 +1,31 @@
 /** Every table and figure, listed once. The page shows those of one view, the files and the terminal those of all. */
-import type { Results } from "../study/results/results.ts";
+import type { Result, Results } from "../study/results/results.ts";
 import { designTables } from "./design/table.ts";
-import { accuracyFigures, comparedDet } from "./figures/accuracy.ts";
+import { cmcFigure, comparedDet, tradeOffFigures } from "./figures/accuracy.ts";
 import { attackFigures } from "./figures/attacks.ts";
 import type { Figure } from "./figures/chart.ts";
-import { differenceFigures, paretoFigures } from "./figures/comparison.ts";
-import { distributionFigures, revocabilityFigures, unprotectedFigures } from "./figures/distributions.ts";
-import { linkabilityFigures } from "./figures/linkability.ts";
-import { sizeFigures } from "./figures/sizes.ts";
-import { sweepFigures } from "./figures/sweep.ts";
-import { seriesFigures } from "./figures/trends.ts";
-import { datasetLabel, resultLabel, sweepLabel } from "./labels.ts";
-import { bestOfEach, byDataset, distinct, familyOf, groupBy, sweeps } from "./lookup.ts";
-import { accuracyTable } from "./tables/accuracy.ts";
-import { comparisonTable, sweepTables } from "./tables/comparison.ts";
+import { differenceFigure, paretoFigure } from "./figures/comparison.ts";
+import { distanceFigure, linkabilityFigure, revocabilityFigure, unprotectedFigure } from "./figures/distributions.ts";
+import { accuracySeriesFigures, effortFigures, sizeFigures, sweepFigure } from "./figures/trends.ts";
+import { datasetLabel, pathOf, resultLabel, sweepLabel } from "./labels.ts";
+import { bestResults, distinct, familyOf, groupBy } from "./lookup.ts";
+import { allSizesTable, comparisonTable, rankingTable, sweepTable } from "./tables/comparison.ts";
 import { detailTable } from "./tables/details.ts";
-import { gridTable } from "./tables/grid.ts";
-import { differenceTables, furtherMetricTables, multiplicityTables } from "./tables/metrics.ts";
-import { nineMetricTables } from "./tables/nine-metrics.ts";
-import { rankingTables } from "./tables/ranking.ts";
-import type { Table } from "./tables/table.ts";
-import { reasonTable, threatTable } from "./tables/threats.ts";
-import { requirementTables, verdictTables } from "./tables/verdicts.ts";
-import { onDataset, peersOf, sweepOf, type View, viewAt } from "./view.ts";
+import { accuracyTable, differenceTables, furtherMetricTable, multiplicityTable } from "./tables/metrics.ts";
+import { nineMetricTable } from "./tables/nine-metrics.ts";
+import { hasRows, type Table } from "./tables/table.ts";
+import { gridTable, reasonTable, requirementTable, threatTable, verdictTable } from "./tables/verdicts.ts";
+import { type View, viewAt } from "./view.ts";
 
-/** A figure, with what it was measured on: in words, and as the folders of its file. */
-export interface Plate extends Figure {
+/** What a figure was measured on: in words, and as the folders of its file. */
+interface Scope {
   subject: string;
   folders: string[];
 }
 
+export type Plate = Figure & Scope;
 export type Exhibit = Table | Plate;
+type Source<Kind> = (view: View) => Kind | Kind[] | undefined;
 
 export interface Section {
   id: string;
@@ -38,94 +33,78 @@ export interface Section {
   followsSlider?: boolean;
   /** Closed on the page until it is asked for. */
   isFolded?: boolean;
-  exhibits: (view: View) => Exhibit[];
+  sources: Source<Exhibit>[];
 }
 
 export const isTable = (exhibit: Exhibit): exhibit is Table => "rows" in exhibit;
 
-const plates = (subject: string, folders: string[], figures: Figure[]): Plate[] =>
-  figures.map((figure) => ({ ...figure, subject, folders }));
+/** A table without rows, or a figure without points, is left out. */
+const isFilled = (exhibit: Exhibit): boolean =>
+  isTable(exhibit) ? hasRows(exhibit) : !!exhibit.tiles || exhibit.traces.some(({ points }) => points.length > 0);
 
-const ofDataset = ({ results, result }: View, ...figures: Figure[]): Plate[] =>
-  plates(datasetLabel(results, result.dataset), [result.dataset], figures);
+export const exhibitsIn = ({ sources }: Section, view: View): Exhibit[] =>
+  sources.flatMap((source) => source(view) ?? []).filter(isFilled);
 
-const ofScheme = ({ results, result }: View, ...figures: Figure[]): Plate[] =>
-  plates(sweepLabel(results, result), [result.dataset, result.scheme], figures);
+const SCOPES = {
+  dataset: (results, { dataset }) => ({ subject: datasetLabel(results, dataset), folders: [dataset] }),
+  family: (results, result): Scope => SCOPES.scheme(results, { ...result, scheme: familyOf(result) }),
+  scheme: (results, result) => ({ subject: sweepLabel(results, result), folders: [result.dataset, result.scheme] }),
+  result: (results, result) => ({ subject: resultLabel(results, result), folders: pathOf(result) }),
+} satisfies Record<string, (results: Results, result: Result) => Scope>;
 
-const ofResult = ({ results, result }: View, ...figures: Figure[]): Plate[] =>
-  plates(resultLabel(results, result), [result.dataset, result.scheme, String(result.bits)], figures);
-
-function sweep(view: View): Exhibit[] {
-  const family = { ...view, result: { ...view.result, scheme: familyOf(view.result) } };
-  return [...ofScheme(family, ...sweepFigures(view)), ...sweepTables(view)];
+function figuresOf(scope: keyof typeof SCOPES, ...sources: Source<Figure>[]): (view: View) => Plate[] {
+  return (view: View): Plate[] => {
+    const figures = sources.flatMap((source) => source(view) ?? []);
+    return figures.map((figure) => ({ ...figure, ...SCOPES[scope](view.results, view.result) }));
+  };
 }
-
-const comparison = (view: View): Exhibit[] => [
-  threatTable(view.results, peersOf(view)),
-  ...rankingTables(view.results, onDataset(view)),
-  ...ofDataset(view, comparedDet(view.results, peersOf(view)), ...paretoFigures(view.results, onDataset(view))),
-  comparisonTable(view.results, peersOf(view)),
-];
-
-const accuracy = (view: View): Exhibit[] => [
-  accuracyTable(view.results, sweepOf(view)),
-  ...ofResult(view, ...accuracyFigures(view), ...seriesFigures(view, ({ property }) => property === "accuracy")),
-  ...ofDataset(view, ...unprotectedFigures(view)),
-];
-
-const effortFigures = (view: View): Figure[] => seriesFigures(view, ({ property }) => property !== "accuracy");
 
 /** Some curves are measured only at a scheme's longest code, which then stands in for the chosen one. */
-function effort(view: View): Exhibit[] {
-  const longest = viewAt(view.results, sweepOf(view).at(-1) ?? view.result);
-  const own = [...linkabilityFigures(view), ...revocabilityFigures(view), ...effortFigures(view)];
-  const borrowed = effortFigures(longest).filter(({ name }) => !own.some((figure) => figure.name === name));
-  return [...ofResult(view, ...own), ...ofResult(longest, ...borrowed), ...multiplicityTables(longest)];
+function effortExhibits(view: View): Exhibit[] {
+  const longest = viewAt(view.results, view.sweep.at(-1) ?? view.result);
+  const curves = [view, longest].flatMap(figuresOf("result", effortFigures)).filter(isFilled);
+  const table = multiplicityTable(longest);
+  return [...groupBy(curves, ({ name }) => name).map(([first]) => first), ...(table ? [table] : [])];
 }
 
-const sizes = (view: View): Exhibit[] => [
-  ...ofScheme(view, ...sizeFigures(view.results, sweepOf(view))),
-  ...furtherMetricTables(view.results, sweepOf(view)),
+const COMPARISON: Source<Exhibit>[] = [
+  ({ results, peers }) => threatTable(results, peers),
+  rankingTable,
+  figuresOf("dataset", comparedDet, paretoFigure),
+  ({ results, peers }) => comparisonTable(results, peers),
 ];
-
-const differences = (view: View): Exhibit[] => [
-  ...ofResult(view, ...differenceFigures(view)),
-  ...sweeps(onDataset(view)).flatMap((sweep) => differenceTables(view.results, sweep)),
+const ATTACKS = [figuresOf("result", attackFigures, distanceFigure)];
+const ACCURACY = [
+  accuracyTable,
+  figuresOf("result", tradeOffFigures, cmcFigure, accuracySeriesFigures),
+  figuresOf("dataset", unprotectedFigure),
 ];
-
-function allResults(view: View): Exhibit[] {
-  const all = onDataset(view);
-  const everySize = { ...comparisonTable(view.results, all), name: ["comparison-all-sizes", view.result.dataset] };
-  return [...verdictTables(view.results), ...(all.length > peersOf(view).length ? [everySize] : [])];
-}
+const EFFORT = [figuresOf("result", linkabilityFigure, revocabilityFigure), effortExhibits];
+const SIZES = [figuresOf("scheme", sizeFigures), ({ results, sweep }: View) => furtherMetricTable(results, sweep)];
+const DIFFERENCES = [figuresOf("result", differenceFigure), differenceTables];
 
 export const SECTIONS: Section[] = [
-  { id: "verdicts", title: "The answer", exhibits: (view) => [gridTable(view), ...requirementTables(view.results)] },
-  { id: "findings", title: "Findings", exhibits: () => [] },
-  { id: "evidence", title: "Reasons", exhibits: (view) => [reasonTable(view)] },
-  { id: "design", title: "The design", exhibits: ({ results }) => designTables(results) },
-  { id: "sweep", title: "Settings", exhibits: sweep },
-  { id: "comparison", title: "Schemes compared", exhibits: comparison },
-  {
-    id: "attacks",
-    title: "Attacks",
-    followsSlider: true,
-    exhibits: (view) => ofResult(view, ...attackFigures(view), ...distributionFigures(view)),
-  },
-  { id: "nine-metrics", title: "The nine metrics", followsSlider: true, exhibits: nineMetricTables },
-  { id: "metrics", title: "Every metric", followsSlider: true, exhibits: (view) => [detailTable(view)] },
-  { id: "accuracy", title: "Accuracy", followsSlider: true, exhibits: accuracy },
-  { id: "effort", title: "Linking and effort", exhibits: effort },
-  { id: "sizes", title: "Code size", isFolded: true, exhibits: sizes },
-  { id: "differences", title: "Differences", isFolded: true, exhibits: differences },
-  { id: "all-verdicts", title: "All results", isFolded: true, exhibits: allResults },
+  { id: "verdicts", title: "The answer", sources: [gridTable, ({ results }) => requirementTable(results)] },
+  { id: "findings", title: "Findings", sources: [] },
+  { id: "evidence", title: "Reasons", sources: [reasonTable] },
+  { id: "design", title: "The design", sources: [({ results }) => designTables(results)] },
+  { id: "sweep", title: "Settings", sources: [figuresOf("family", sweepFigure), sweepTable] },
+  { id: "comparison", title: "Schemes compared", sources: COMPARISON },
+  { id: "attacks", title: "Attacks", followsSlider: true, sources: ATTACKS },
+  { id: "nine-metrics", title: "The nine metrics", followsSlider: true, sources: [nineMetricTable] },
+  { id: "metrics", title: "Every metric", followsSlider: true, sources: [detailTable] },
+  { id: "accuracy", title: "Accuracy", followsSlider: true, sources: ACCURACY },
+  { id: "effort", title: "Linking and effort", sources: EFFORT },
+  { id: "sizes", title: "Code size", isFolded: true, sources: SIZES },
+  { id: "differences", title: "Differences", isFolded: true, sources: DIFFERENCES },
+  { id: "all-verdicts", title: "All results", isFolded: true, sources: [verdictTable, allSizesTable] },
 ];
 
 /** What the page would show for each scheme's best result, or for every result: each once, section by section. */
 export function exhibitsOf(results: Results, everyResult: boolean): Exhibit[] {
   // The best come first, so that what they share with the others is drawn as for them.
-  const best = byDataset(results).flatMap((all) => bestOfEach(results, all));
-  const views = distinct([...best, ...(everyResult ? results.results : [])]).map((result) => viewAt(results, result));
-  const all = SECTIONS.flatMap(({ exhibits }) => views.flatMap(exhibits));
+  const shown = distinct([...bestResults(results), ...(everyResult ? results.results : [])]);
+  const views = shown.map((result) => viewAt(results, result));
+  const all = SECTIONS.flatMap((section) => views.flatMap((view) => exhibitsIn(section, view)));
   return groupBy(all, (each) => [each.name, isTable(each) || each.folders]).map(([first]) => first);
 }

@@ -10,18 +10,16 @@ export interface Curve {
   counts: number[];
 }
 
+export const CASES = ["unprotected", "normal", "stolenKey"] as const;
+export type CaseId = (typeof CASES)[number];
+export const CASE_TITLES = { unprotected: "Unprotected", normal: "Own keys", stolenKey: "Stolen key" };
+
 /** A way of matching: its genuine attempts and the impostors that they are told from. */
 export interface CurveCase {
-  id: keyof Result["accuracy"];
+  id: CaseId;
   genuine: Curve;
   impostor: Curve;
 }
-
-export const CASE_TITLES: Record<CurveCase["id"], string> = {
-  unprotected: "Unprotected",
-  normal: "Own keys",
-  stolenKey: "Stolen key",
-};
 
 export function curveOf({ thresholds, accepted }: Curves, name: string | undefined): Curve | undefined {
   if (name === undefined || !Object.hasOwn(accepted, name) || accepted[name].attempts === 0) return undefined;
@@ -77,12 +75,10 @@ function unprotectedCurves(results: Results, result: Result): Curves {
 }
 
 export function casesOf(results: Results, result: Result): CurveCase[] {
-  const unprotected = unprotectedCurves(results, result);
-  const genuine = curveOf(result.curves, "genuine");
-  const pairs: [CurveCase["id"], Curve | undefined, Curve | undefined][] = [
-    ["unprotected", curveOf(unprotected, "genuine"), curveOf(unprotected, "impostor")],
-    ["normal", genuine, curveOf(result.curves, "impostor")],
-    ["stolenKey", genuine, stolenKeyCurve(result)],
-  ];
-  return pairs.flatMap(([id, genuine, impostor]) => (genuine && impostor ? { id, genuine, impostor } : []));
+  return CASES.flatMap((id) => {
+    const curves = id === "unprotected" ? unprotectedCurves(results, result) : result.curves;
+    const genuine = curveOf(curves, "genuine");
+    const impostor = curveOf(curves, id === "stolenKey" ? STOLEN_KEY_CURVE : "impostor");
+    return genuine && impostor ? { id, genuine, impostor } : [];
+  });
 }

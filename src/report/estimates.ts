@@ -13,14 +13,10 @@ export type ReadingName = (typeof READINGS)[number];
 export const estimateIn = (metric: Metric | undefined, part: MetricPart): Estimate | undefined =>
   part === "itself" ? metric : metric?.[part];
 
-export const partLabel = (results: Results, part: MetricPart): string =>
-  part === "opened" ? `accounts opened ${withinTries(results)}` : part;
+export type Reading = Partial<{ value: number; interval: [number, number] }>;
 
 /** Empty where there is no such figure. */
-export function readingOf(
-  estimate: Estimate | undefined,
-  name: ReadingName,
-): { value?: number; interval?: Estimate["interval"] } {
+export function readingOf(estimate: Estimate | undefined, name: ReadingName): Reading {
   if (!estimate || estimate.value === null) return {};
   if (name === "value") return { value: estimate.value, interval: estimate.interval };
   return { value: estimate[name], interval: estimate[`${name}Interval`] };
@@ -30,3 +26,6 @@ export function differsInGap(estimate: Estimate | undefined): boolean {
   const { value } = readingOf(estimate, "worstInGap");
   return value !== undefined && value !== estimate?.value;
 }
+
+export const partLabel = (results: Results, part: MetricPart): string =>
+  part === "opened" ? `accounts opened ${withinTries(results)}` : part;

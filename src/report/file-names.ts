@@ -1,10 +1,10 @@
-import type { Results } from "../study/results/results.ts";
-
 const LONGEST = 60;
 const RESERVED_ON_WINDOWS = /^(con|prn|aux|nul|com\d|lpt\d)$/i;
 
+export type Namer = (name: string) => string;
+
 /** Turns users' names into parts of paths: harmless on every system, and different for different names. */
-export function fileNamer(): (name: string) => string {
+export function fileNamer(): Namer {
   const given = new Map<string, string>();
   const taken = new Set<string>();
   return (name: string): string => {
@@ -20,11 +20,4 @@ export function fileNamer(): (name: string) => string {
     given.set(name, part);
     return part;
   };
-}
-
-/** Names are given out in the results' order, so that each is the same in every folder, whichever files are written. */
-export function namerFor({ results }: Results): (name: string) => string {
-  const partOf = fileNamer();
-  for (const name of results.flatMap(({ dataset, scheme }) => [dataset, scheme])) partOf(name);
-  return partOf;
 }

@@ -1,6 +1,6 @@
 /** What results, data sets and metrics are called, in every table, figure and sentence. */
 import { counted, formatCount } from "../core/wording.ts";
-import type { MetricDefinition, Result, Results } from "../study/results/results.ts";
+import type { DatasetRecord, MetricDefinition, Result, Results } from "../study/results/results.ts";
 import { definitionById, isOfTheNine } from "./lookup.ts";
 
 /** "q=4, enrol=3" */
@@ -27,6 +27,9 @@ export const sweepLabel = (results: Results, { scheme, dataset }: Result): strin
 export const resultLabel = (results: Results, result: Result): string =>
   `${result.scheme}, ${sizeLabel(result)}, on ${datasetLabel(results, result.dataset)}`;
 
+/** The parts of the names of its files. */
+export const pathOf = ({ dataset, scheme, bits }: Result): string[] => [dataset, scheme, String(bits)];
+
 /** For a title. Matchers that answer yes or no follow no rule. */
 export const ruleLabel = (shown: Result[]): string =>
   shown.every(({ threshold }) => threshold.yesOrNo) ? "" : ` (threshold: ${shown[0].threshold.rule})`;
@@ -41,7 +44,7 @@ export function resultTitleOf(results: Results, id: string): string {
   return definition ? metricLabel(definition) : id;
 }
 
-export function describeDataset({ subjects, samples, featureLength, sample }: Results["datasets"][number]): string {
+export function describeDataset({ subjects, samples, featureLength, sample }: DatasetRecord): string {
   const size = `${counted(subjects, "subject")}, ${counted(samples, "sample")}`;
   if (!sample) return `${size}, ${counted(featureLength, "feature")}`;
   return `${size}, ${sample.kind === "iris" ? `iris codes of ${sample.shape.join(" x ")} bits` : "sets of points"}`;

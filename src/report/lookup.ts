@@ -3,6 +3,8 @@ import type { DatasetRecord, Estimate, MetricDefinition, Result, Results } from 
 
 export const isOfTheNine = ({ id }: MetricDefinition): boolean => /^A[1-9]$/.test(id);
 
+export const nineOf = ({ definitions }: Results): MetricDefinition[] => definitions.filter(isOfTheNine);
+
 export const withRole = ({ definitions }: Results, role: MetricDefinition["role"]): MetricDefinition[] =>
   definitions.filter((definition) => definition.role === role);
 
@@ -34,13 +36,15 @@ export const datasetRecordOf = ({ datasets }: Results, result: Result): DatasetR
 
 export const byDataset = ({ results }: Results): Result[][] => groupBy(results, ({ dataset }) => dataset);
 
+type Choice = Pick<Result, "scheme" | "bits">;
+
+export const isSameChoice = (a: Choice, b: Choice): boolean => a.scheme === b.scheme && a.bits === b.bits;
+
 /** Results of one data set, from the one recommended down. Without a recommendation, each scheme's longest code first. */
 export function ranked(results: Results, ofDataset: Result[]): Result[] {
   const { ranking = [] } = datasetRecordOf(results, ofDataset[0]).recommendation ?? {};
   const designed = ofDataset.filter(({ scheme }) => scheme === results.design?.scheme);
-  const recommended = ranking.flatMap(({ scheme, bits }) =>
-    ofDataset.filter((result) => result.scheme === scheme && result.bits === bits),
-  );
+  const recommended = ranking.flatMap((choice) => ofDataset.filter((result) => isSameChoice(result, choice)));
   return distinct([...designed, ...recommended, ...sweeps(ofDataset).flatMap((sweep) => sweep.toReversed())]);
 }
 
@@ -50,6 +54,10 @@ export const familyOf = ({ variedFrom, scheme }: Result): string => variedFrom ?
 /** Each scheme at its best size and setting, in the order that the schemes were given in. */
 export const bestOfEach = (results: Results, ofDataset: Result[]): Result[] =>
   groupBy(ofDataset, familyOf).map((family) => ranked(results, family)[0]);
+
+/** The same on every data set. */
+export const bestResults = (results: Results): Result[] =>
+  byDataset(results).flatMap((ofDataset) => bestOfEach(results, ofDataset));
 
 /** Even the laxest threshold that it has rejects more than --max-frr. */
 export const missesFrr = ({ advice }: Result): boolean => advice !== undefined && advice.frr > advice.maxFrr;

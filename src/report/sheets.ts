@@ -3,8 +3,8 @@ import { thresholdText } from "../core/wording.ts";
 import type { Estimate, Metric, Result, Results, Verdict } from "../study/results/results.ts";
 import { estimateIn, PARTS, READINGS, type ReadingName, readingOf } from "./estimates.ts";
 import { type CsvField, csv } from "./formats/csv.ts";
-import { datasetRecordOf, distinct, isOfTheNine } from "./lookup.ts";
-import { ACCURACY_MEASURES } from "./tables/accuracy.ts";
+import { datasetRecordOf, distinct, isSameChoice, nineOf } from "./lookup.ts";
+import { ACCURACY_MEASURES } from "./tables/metrics.ts";
 import { keysOf, verdictsOf } from "./verdict-words.ts";
 
 type Fields = Record<string, CsvField>;
@@ -40,7 +40,7 @@ const verdictRows = (verdicts: Verdict[], results: Results): Fields[] =>
   }));
 
 function nineMetrics({ template, threshold, metrics }: Result, results: Results): Fields[] {
-  const nine = results.definitions.filter(isOfTheNine);
+  const nine = nineOf(results);
   const attacks = nine.filter(({ kind }) => kind === "attack");
   const row: Fields = {
     templateBits: template.sizeInBits,
@@ -57,31 +57,29 @@ function nineMetrics({ template, threshold, metrics }: Result, results: Results)
 
 function adviceRows({ advice, template }: Result): Fields[] {
   if (!advice) return [];
-  const { maxFrr, frr, far, stolenKeyAccess, interval: [low, high] = [], metric } = advice;
-  const { sizeInBits: templateBits, nominalBits } = template;
-  const threshold = thresholdField(advice.threshold);
-  return [
-    {
-      templateBits,
-      nominalBits,
-      maxFrr,
-      threshold,
-      frr,
-      far,
-      stolenKeyAccess,
-      low,
-      high,
-      metric,
-      ...picked(advice, ["stolenKeyFar", "accessWithoutKey"]),
-    },
-  ];
+  const {
+    maxFrr,
+    frr,
+    far,
+    stolenKeyAccess,
+    interval: [low, high] = [],
+    metric,
+    stolenKeyFar,
+    accessWithoutKey,
+  } = advice;
+  const size = { templateBits: template.sizeInBits, nominalBits: template.nominalBits };
+  const errors = { maxFrr, threshold: thresholdField(advice.threshold), frr, far };
+  return [{ ...size, ...errors, stolenKeyAccess, low, high, metric, stolenKeyFar, accessWithoutKey }];
 }
 
-/** Everything about a result in one row. Verdicts have the names that --require gives them. */
+/** As --require calls it. */
+const cellName = ({ leaked, property }: Verdict): string => (leaked ? `${leaked}.${property}` : property);
+
+/** Everything about a result in one row. */
 function summaryRows(result: Result, results: Results): Fields[] {
   const { template, threshold, metrics, advice, varied = {} } = result;
   const { ranking = [] } = datasetRecordOf(results, result).recommendation ?? {};
-  const rank = 1 + ranking.findIndex(({ scheme, bits }) => scheme === result.scheme && bits === result.bits);
+  const rank = 1 + ranking.findIndex((choice) => isSameChoice(choice, result));
   const figures: Fields = {
     rank: rank || undefined,
     templateBits: template.sizeInBits,
@@ -90,9 +88,7 @@ function summaryRows(result: Result, results: Results): Fields[] {
     openedAtMaxFrr: advice?.stolenKeyAccess,
     ...Object.fromEntries(results.definitions.map(({ id }) => [id, metrics[id]?.value])),
     keys: keysOf(results),
-    ...Object.fromEntries(
-      verdictsOf(result).map(({ leaked, property, level }) => [leaked ? `${leaked}.${property}` : property, level]),
-    ),
+    ...Object.fromEntries(verdictsOf(result).map((verdict) => [cellName(verdict), verdict.level])),
   };
   const isTaken = (name: string): boolean =>
     name in figures || ["dataset", "scheme", "bits", "synthetic"].includes(name);
@@ -137,18 +133,13 @@ export function sheetsOf(results: Results): [name: string, content: string][] {
   return Object.entries(SHEETS).flatMap(([name, rowsOf]) => {
     const rows = results.results.flatMap((result) => {
       const { dataset, scheme, bits } = result;
-      const synthetic = datasetRecordOf(results, result).synthetic;
-      return rowsOf(result, results).map((fields) => ({ dataset, scheme, bits, ...fields, synthetic }));
+      const { synthetic } = datasetRecordOf(results, result);
+      return rowsOf(result, results).map((fields): Fields => ({ dataset, scheme, bits, ...fields, synthetic }));
     });
-    // Only some results may have been varied.
-    const columns = distinct(
-      rows
-        .map(Object.keys)
-        .sort((a, b) => b.length - a.length)
-        .flat(),
-    );
-    return rows.length > 0
-      ? [[name, csv([columns, ...rows.map((row: Fields) => columns.map((column) => row[column]))])]]
-      : [];
+    // Only some results may have been varied, so the longest rows set the order.
+    const longestFirst = rows.map(Object.keys).sort((a, b) => b.length - a.length);
+    const columns = distinct(longestFirst.flat());
+    const lines = rows.map((row) => columns.map((column) => row[column]));
+    return rows.length > 0 ? [[name, csv([columns, ...lines])]] : [];
   });
 }

@@ -5,13 +5,22 @@ import { exhibitsOf, isTable } from "./catalogue.ts";
 import { designTables } from "./design/table.ts";
 import { paragraph, tableBlocks, tableLines } from "./formats/columns.ts";
 import { datasetLabel, describeDataset, resultLabel, SYNTHETIC_NOTICE } from "./labels.ts";
-import { bestOfEach, byDataset, distinct, groupBy, inReadingOrder, isOfTheNine, ranked, sweeps } from "./lookup.ts";
-import { sweepTables } from "./tables/comparison.ts";
-import { furtherMetricTables } from "./tables/metrics.ts";
-import { briefNineMetricTables } from "./tables/nine-metrics.ts";
-import { notesOf, type Table } from "./tables/table.ts";
-import { threatTable } from "./tables/threats.ts";
-import { outcomeText } from "./tables/verdicts.ts";
+import {
+  bestOfEach,
+  bestResults,
+  byDataset,
+  distinct,
+  groupBy,
+  inReadingOrder,
+  isOfTheNine,
+  ranked,
+  sweeps,
+} from "./lookup.ts";
+import { sweepTable } from "./tables/comparison.ts";
+import { furtherMetricTable } from "./tables/metrics.ts";
+import { briefNineMetricTable } from "./tables/nine-metrics.ts";
+import { hasRows, printed, type Table, without } from "./tables/table.ts";
+import { outcomeText, threatTable } from "./tables/verdicts.ts";
 import { upgraded } from "./upgrade.ts";
 import { assumptionOf, verdictLabel, verdictsOf } from "./verdict-words.ts";
 import { viewAt } from "./view.ts";
@@ -37,22 +46,18 @@ const bullets = (texts: string[], width: number): Block => texts.flatMap((text) 
 const titled = (title: string, lines: Block): Block => (lines.length > 0 ? [title, ...lines] : []);
 
 /** The tables, then each of their notes once. */
-function blocksOf(tables: Table[], width: number, intervals = false): Block[] {
-  const notes = distinct(tables.flatMap((table) => notesOf(table, intervals)));
-  return tables.map((table, index) => [
-    ...tableLines(table, width, intervals),
-    ...(index === tables.length - 1 ? bullets(notes, width) : []),
-  ]);
+function blocksOf(tables: (Table | undefined)[], width: number, intervals = false): Block[] {
+  const shown = tables.filter(hasRows).map((table) => printed(intervals ? table : without("interval", table)));
+  const blocks = shown.map((table) => tableLines(table, width));
+  blocks.at(-1)?.push(...bullets(distinct(shown.flatMap(({ notes }) => notes)), width));
+  return blocks;
 }
-
-const fits = (table: Table, width: number): boolean => tableBlocks(table, width).length === 1;
 
 /** The evidence gets shorter, and then goes, to keep the schemes side by side. */
 function threatBlocks(results: Results, shown: Result[], width: number): Block[] {
-  const tables = ROOMS.map((room) => threatTable(results, shown, room));
-  const [full] = tables;
-  const rows = full.rows.map((row) => ({ ...row, cells: row.cells.map((cell) => ({ ...cell, evidence: undefined })) }));
-  return blocksOf([tables.find((table) => fits(table, width)) ?? { ...full, rows }], width);
+  const tables = ROOMS.map((room) => without("interval", threatTable(results, shown, room)));
+  const fitting = tables.find((table) => tableBlocks(printed(table), width).length === 1);
+  return blocksOf([fitting ?? without("evidence", tables[0])], width);
 }
 
 function reasonBlock(results: Results, result: Result, width: number): Block {
@@ -66,9 +71,9 @@ function reasonBlock(results: Results, result: Result, width: number): Block {
 function briefTables(results: Results, shown: Result[], best: Result[], width: number): Block[] {
   const byName = [results.options.metrics].flat().map((name) => String(name).toLowerCase());
   const asked = inReadingOrder(results).filter((each) => !isOfTheNine(each) && byName.includes(each.id.toLowerCase()));
-  const further = sweeps(shown).flatMap((sweep) => furtherMetricTables(results, sweep, asked));
-  const settings = best.flatMap((result) => sweepTables(viewAt(results, result), true));
-  return [briefNineMetricTables(results, shown, best), further, settings].flatMap((tables) => blocksOf(tables, width));
+  const further = sweeps(shown).map((sweep) => furtherMetricTable(results, sweep, asked));
+  const settings = best.map((result) => sweepTable(viewAt(results, result), true));
+  return [[briefNineMetricTable(results, shown, best)], further, settings].flatMap((tables) => blocksOf(tables, width));
 }
 
 function allTables(results: Results, best: Result[], width: number): Block[] {
@@ -107,7 +112,7 @@ export function terminalReport(stored: Results, options: TerminalOptions = {}): 
     ...(results.datasets.some(({ synthetic }) => synthetic) ? [SYNTHETIC_NOTICE] : []),
     ...(options.details ? [] : ["This is the summary; --details prints every table and the reason for each verdict."]),
   ];
-  const best = byDataset(results).flatMap((ofDataset) => bestOfEach(results, ofDataset));
+  const best = bestResults(results);
   const bestFirst = byDataset(results).flatMap((ofDataset) => ranked(results, ofDataset));
   const answer = [
     ...byDataset(results).flatMap((ofDataset) => answerBlocks(results, ofDataset, width)),

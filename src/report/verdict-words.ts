@@ -30,14 +30,18 @@ const ASSUMPTIONS: Record<string, string> = {
   shared: "everyone shares one key",
 };
 
-/** Results from before there was a choice assumed tokens. */
-export const keysOf = ({ options }: Results): string => String(options.keys ?? "token");
-
 export const assumptionOf = (results: Results): string => `if ${ASSUMPTIONS[keysOf(results)]}`;
 
 /** "Access if the key leaks" */
 export const verdictLabel = ({ property, leaked }: Verdict, yesOrNo = false): string =>
   capitalised(leaked ? `${property} if ${leakWords(leaked, yesOrNo)}` : property);
+
+/** Results from before there was a choice assumed tokens. */
+export const keysOf = ({ options }: Results): string => String(options.keys ?? "token");
+
+/** Otherwise there is no key, or the service applies it to whoever claims the account. */
+export const carriesKey = (results: Results, { template }: Result): boolean =>
+  keysOf(results) === "token" && !template.keyless;
 
 /** Results that have no verdicts by what leaked give one for each property. */
 export const verdictsOf = ({ verdicts, threats }: Result): Verdict[] =>

@@ -1,7 +1,7 @@
-/** What the reader has chosen to look at. */
+/** What the reader has chosen to look at. Every table and figure is a function of it. */
 import type { Result, Results } from "../study/results/results.ts";
 import { curveThresholds } from "./curves.ts";
-import { bestOfEach, familyOf, ranked, sweeps } from "./lookup.ts";
+import { bestOfEach, byDataset, familyOf, ranked, sweeps } from "./lookup.ts";
 
 export interface View {
   results: Results;
@@ -10,9 +10,17 @@ export interface View {
   bits?: number;
   /** Where the slider is. */
   threshold: number;
+  /** Every result on the chosen data set. */
+  ofDataset: Result[];
+  /** Those of the chosen scheme, from the shortest code to the longest. */
+  sweep: Result[];
+  /** One for each setting that --vary gave the chosen scheme, at the length nearest to the chosen result's. */
+  settings: Result[];
+  /** The chosen result, and each other scheme at its best setting: at its best length, or the nearest to the chosen one. */
+  peers: Result[];
 }
 
-export type Choice = Partial<Pick<Result, "dataset" | "scheme" | "bits">>;
+type Choice = Partial<Pick<Result, "dataset" | "scheme" | "bits">>;
 
 /** Not every scheme has every size, so the nearest stands in. */
 const sizeOf = (results: Results, sweep: Result[], bits: number | undefined): Result =>
@@ -20,43 +28,25 @@ const sizeOf = (results: Results, sweep: Result[], bits: number | undefined): Re
     ? ranked(results, sweep)[0]
     : sweep.reduce((best, each) => (Math.abs(each.bits - bits) <= Math.abs(best.bits - bits) ? each : best));
 
-const resultsOn = ({ results }: Results, name: string | undefined): Result[] =>
-  results.filter(({ dataset }) => dataset === name);
+const sweepIn = (all: Result[][], scheme?: string): Result[] => all.find(([each]) => each.scheme === scheme) ?? all[0];
 
-export const viewAt = (results: Results, result: Result, bits?: number): View => ({
-  results,
-  result,
-  bits,
-  threshold: curveThresholds(result).value,
-});
+export function viewAt(results: Results, result: Result, bits?: number): View {
+  const ofDataset = results.results.filter(({ dataset }) => dataset === result.dataset);
+  const all = sweeps(ofDataset);
+  const isFamily = (other: Result): boolean => familyOf(other) === familyOf(result);
+  const settings = sweeps(ofDataset.filter(isFamily)).map((sweep) => sizeOf(results, sweep, result.bits));
+  const peers = bestOfEach(results, ofDataset).map((best) =>
+    isFamily(best) && result.varied ? result : sizeOf(results, sweepIn(all, best.scheme), bits),
+  );
+  const threshold = curveThresholds(result).value;
+  return { results, result, bits, threshold, ofDataset, sweep: sweepIn(all, result.scheme), settings, peers };
+}
 
 /** What is not chosen, or does not exist, is the first data set and the scheme recommended for it. */
 export function viewOf(results: Results, { dataset, scheme, bits }: Choice = {}): View {
-  const chosen = resultsOn(results, dataset);
-  const ofDataset = ranked(results, chosen.length > 0 ? chosen : resultsOn(results, results.results[0].dataset));
-  const all = sweeps(ofDataset);
-  return viewAt(results, sizeOf(results, all.find((sweep) => sweep[0].scheme === scheme) ?? all[0], bits), bits);
+  const all = byDataset(results);
+  const ofDataset = all.find(([each]) => each.dataset === dataset) ?? all[0];
+  return viewAt(results, sizeOf(results, sweepIn(sweeps(ranked(results, ofDataset)), scheme), bits), bits);
 }
-
-export const onDataset = ({ results, result }: View): Result[] => resultsOn(results, result.dataset);
-
-export const sweepOf = (view: View, { scheme } = view.result): Result[] =>
-  sweeps(onDataset(view).filter((result) => result.scheme === scheme))[0];
-
-/** The chosen result, and each other scheme at its best setting: at its best length, or the nearest to the chosen one. */
-export const peersOf = (view: View): Result[] =>
-  bestOfEach(view.results, onDataset(view)).map((best) =>
-    familyOf(best) === familyOf(view.result) && view.result.varied
-      ? view.result
-      : sizeOf(view.results, sweepOf(view, best), view.bits),
-  );
-
-/** Every result of the chosen scheme, with whichever values --vary gave it. */
-export const familyIn = (view: View): Result[] =>
-  onDataset(view).filter((result) => familyOf(result) === familyOf(view.result));
-
-/** One result for each of those settings, at the length nearest to the chosen result's. */
-export const settingsBeside = (view: View): Result[] =>
-  sweeps(familyIn(view)).map((sweep) => sizeOf(view.results, sweep, view.result.bits));
 
 export const isSliderMoved = ({ result, threshold }: View): boolean => threshold !== curveThresholds(result).value;

@@ -1,15 +1,24 @@
 /** DET, ROC and CMC curves without protection, with everyone's own key, and with the victim's key stolen. */
 import { percent, thresholdText } from "../../core/wording.ts";
-import type { Result, Results } from "../../study/results/results.ts";
-import { acceptedAt, CASE_TITLES, type CurveCase, casesOf, curveThresholds, rejectedAt } from "../curves.ts";
+import type { Result } from "../../study/results/results.ts";
+import {
+  acceptedAt,
+  CASE_TITLES,
+  CASES,
+  type CaseId,
+  type CurveCase,
+  casesOf,
+  curveThresholds,
+  rejectedAt,
+} from "../curves.ts";
 import { choiceLabel } from "../labels.ts";
 import { shortened } from "../text.ts";
 import type { View } from "../view.ts";
 import { errorAxis, rateAxis, sharesOver, ticksOf } from "./axes.ts";
-import { type Chart, type Figure, ofFirstRepeat, type Point, type Style, type Trace } from "./chart.ts";
+import { type Figure, firstRepeatNote, type Point, type Style, type Trace } from "./chart.ts";
 import { BLUE, companion, GREY, INK, lineStyle, VERMILION } from "./styles.ts";
 
-const STYLES: Record<CurveCase["id"], Style> = {
+const STYLES: Record<CaseId, Style> = {
   unprotected: { colour: GREY, dash: "2 2" },
   normal: { colour: BLUE },
   stolenKey: { colour: VERMILION, dash: "7 3" },
@@ -29,12 +38,17 @@ const courseOf = (result: Result, each: CurveCase): Pick<Trace, "points" | "join
     ? { points: [pointAt(each, curveThresholds(result).value)], join: "none", marker: "circle" }
     : { points: [-Infinity, ...each.genuine.thresholds].map((at) => pointAt(each, at)), join: "line" };
 
-function detAndRocOf(traces: Trace[], cases: CurveCase[]): Figure[] {
+function detAndRocOf(result: Result, traces: Trace[], cases: CurveCase[]): Figure[] {
   const most = (side: "genuine" | "impostor"): number => Math.max(...cases.map((each) => each[side].attempts));
-  return detAndRoc(traces, most("genuine"), most("impostor"));
+  const note = firstRepeatNote(result);
+  return detAndRoc(traces, most("genuine"), most("impostor")).map((figure) => ({ ...figure, note }));
 }
 
-function tradeOffFigures({ results, result, threshold }: View): Figure[] {
+export function thresholdTrace(threshold: string | number, points: Point[]): Trace {
+  return { label: `Threshold ${threshold}`, points, join: "none", colour: INK, marker: "circle", hollow: true };
+}
+
+export function tradeOffFigures({ results, result, threshold }: View): Figure[] {
   const cases = casesOf(results, result);
   const curves = cases.map((each): Trace => {
     const course = courseOf(result, each);
@@ -42,24 +56,16 @@ function tradeOffFigures({ results, result, threshold }: View): Figure[] {
     const eer = course.join === "line" ? (repeats?.values[0] ?? value) : undefined;
     return { ...STYLES[each.id], label: withFigure(CASE_TITLES[each.id], "EER", eer), ...course };
   });
-  const operating: Trace = {
-    label: `Threshold ${thresholdText(threshold)}`,
-    points: cases.filter(({ id }) => id !== "unprotected").map((each) => pointAt(each, threshold)),
-    join: "none",
-    colour: INK,
-    marker: "circle",
-    hollow: true,
-  };
-  const traces = result.threshold.yesOrNo ? curves : [...curves, operating];
-  return detAndRocOf(traces, cases).map((figure) => ofFirstRepeat(result, figure));
+  const points = cases.filter(({ id }) => id !== "unprotected").map((each) => pointAt(each, threshold));
+  const operating = result.threshold.yesOrNo ? [] : [thresholdTrace(thresholdText(threshold), points)];
+  return detAndRocOf(result, [...curves, ...operating], cases);
 }
 
-/** For several results of one data set. */
-export function comparedDet(results: Results, shown: Result[]): Figure {
-  const all = shown.map((result) => casesOf(results, result));
-  const traces = shown.flatMap((result, index) => {
+export function comparedDet({ results, peers }: View): Figure {
+  const all = peers.map((result) => casesOf(results, result));
+  const traces = peers.flatMap((result, index) => {
     const style = lineStyle(index);
-    const trace = (id: CurveCase["id"], label: string, look: Style): Trace[] =>
+    const trace = (id: CaseId, label: string, look: Style): Trace[] =>
       all[index].flatMap((each) => (each.id === id ? { ...look, label, ...courseOf(result, each) } : []));
     return [
       ...(index === 0 ? trace("unprotected", CASE_TITLES.unprotected, { colour: INK, dash: "10 2 2 2" }) : []),
@@ -67,8 +73,8 @@ export function comparedDet(results: Results, shown: Result[]): Figure {
       ...trace("normal", "own keys", companion(style)),
     ];
   });
-  const [det] = detAndRocOf(traces, all.flat());
-  return ofFirstRepeat(shown[0], { ...det, name: "det-schemes", title: "Detection error trade-off across schemes" });
+  const [det] = detAndRocOf(peers[0], traces, all.flat());
+  return { ...det, name: "det-schemes", title: "Detection error trade-off across schemes" };
 }
 
 /** The traces' points are FAR and FRR. The numbers of attempts set how far down the axes reach. */
@@ -77,43 +83,38 @@ export function detAndRoc(traces: Trace[], genuine: number, impostor: number): F
     name: "det",
     title: "Detection error trade-off (DET)",
     caption: "Lower left is better. Rates beyond an axis, 0 among them, are drawn on its edge.",
-    chart: {
-      x: errorAxis("False accept rate", "deviate", impostor),
-      y: errorAxis("False reject rate", "deviate", genuine),
-      traces,
-    },
+    x: errorAxis("False accept rate", "deviate", impostor),
+    y: errorAxis("False reject rate", "deviate", genuine),
+    traces,
   };
   const roc: Figure = {
     name: "roc",
     title: "Receiver operating characteristic (ROC)",
     caption: "Upper left is better. A false accept rate of 0 is drawn on the left edge.",
-    chart: {
-      x: errorAxis("False accept rate", "log", impostor),
-      y: rateAxis("Genuine accept rate"),
-      traces: traces.map((trace) => ({ ...trace, points: trace.points.map(({ x, y }) => ({ x, y: 1 - y })) })),
-    },
+    x: errorAxis("False accept rate", "log", impostor),
+    y: rateAxis("Genuine accept rate"),
+    traces: traces.map((trace) => ({ ...trace, points: trace.points.map(({ x, y }) => ({ x, y: 1 - y })) })),
   };
   return [det, roc];
 }
 
-function cmcFigures(result: Result): Figure[] {
-  const traces = (Object.keys(STYLES) as CurveCase["id"][]).flatMap((id): Trace[] => {
+export function cmcFigure({ result }: View): Figure | undefined {
+  const traces = CASES.flatMap((id): Trace[] => {
     const { cmc = [], rank1 } = result.accuracy[id] ?? {};
     const points = cmc.map((y, index) => ({ x: index + 1, y }));
     const label = withFigure(CASE_TITLES[id], "rank 1:", rank1?.value);
     return points.length > 1 ? [{ ...STYLES[id], label, points, join: "line" }] : [];
   });
-  if (result.accuracy.normal.cmc.length < 2) return [];
+  if (result.accuracy.normal.cmc.length < 2) return undefined;
   const gallery = Math.max(...traces.map(({ points }) => points.length));
   const ranks = ticksOf({ label: "", domain: [1, gallery] }).map(([rank]) => rank);
   const ticks = [1, ...ranks.filter((rank) => rank > 1 && Number.isInteger(rank))];
-  const chart: Chart = {
+  return {
+    name: "cmc",
+    title: "Cumulative match characteristic (CMC)",
+    caption: `How often the right person is among the nearest references, in a gallery of ${gallery}.`,
     x: { label: "Rank", domain: [1, gallery], ticks: ticks.map((rank) => [rank, String(rank)]) },
     y: sharesOver("Share of probes identified", [0.9, 1, ...traces.map(({ points }) => points[0].y)]),
     traces,
   };
-  const caption = `How often the right person is among the nearest references, in a gallery of ${gallery}.`;
-  return [{ name: "cmc", title: "Cumulative match characteristic (CMC)", caption, chart }];
 }
-
-export const accuracyFigures = (view: View): Figure[] => [...tradeOffFigures(view), ...cmcFigures(view.result)];

@@ -2,23 +2,23 @@
 import { thresholdText } from "../../core/wording.ts";
 import type { MetricDefinition, Result, Results } from "../../study/results/results.ts";
 import { attackCurve, type Curve, curveOf, curveSpanOf, curveThresholds, strangersCurve } from "../curves.ts";
+import { readingOf } from "../estimates.ts";
 import { metricLabel } from "../labels.ts";
 import type { View } from "../view.ts";
-import { axisOver, rateAxis, rowAxis } from "./axes.ts";
-import { type Chart, type Figure, type Guide, ofFirstRepeat, type Point, type Trace } from "./chart.ts";
+import { axisOver, rateAxis, rowAxis, rowPoints } from "./axes.ts";
+import { type Figure, firstRepeatNote, type Guide, type Point, type Trace, type Words } from "./chart.ts";
 import { BLUE, companion, GREY, INK, lineStyle } from "./styles.ts";
 
 /** Attacks that share a figure; all of them in one could not be told apart. */
-export interface AttackGroup extends Omit<Figure, "chart"> {
+export interface MetricGroup extends Words {
   definitions: MetricDefinition[];
-  paper: boolean;
 }
 
 /** Other controls are left to the tables, since their figure needs broken lines for other things. */
 const drawsControl = ({ property, leaked }: MetricDefinition): boolean =>
   property !== "unlinkability" && leaked !== "key-and-scores";
 
-export function attackGroups(results: Results): AttackGroup[] {
+export function attackGroups(results: Results): MetricGroup[] {
   const attacks = results.definitions.filter(({ kind }) => kind === "attack");
   const further = attacks.filter(({ paper }) => !paper);
   const isInversion = (each: MetricDefinition): boolean =>
@@ -29,14 +29,12 @@ export function attackGroups(results: Results): AttackGroup[] {
       title: "Rosenberger's attacks",
       caption: "A safe threshold lies to the right of the falling FRR curve and to the left of every rising attack.",
       definitions: attacks.filter(({ paper }) => paper),
-      paper: true,
     },
     {
       name: "further-attacks",
       title: "Further attacks",
       caption: "Attackers who know more, or try harder, than Rosenberger's.",
       definitions: further.filter((each) => !isInversion(each)),
-      paper: false,
     },
     {
       name: "inversion-attacks",
@@ -45,7 +43,6 @@ export function attackGroups(results: Results): AttackGroup[] {
         "A control is the same attack made from a stranger's code; the lead over it is what the code gave away. Each " +
         "threshold shows its best attacker, so a control can fall where another attacker, with another control, takes over.",
       definitions: further.filter(isInversion),
-      paper: false,
     },
   ];
 }
@@ -66,28 +63,23 @@ export const thresholdGuides = (view: View): Guide[] => [
 ];
 
 /** A matcher that answers yes or no has no threshold to draw against, so each attack is one point. */
-function ratePoints({ metrics, threshold }: Result, { name, title, definitions }: AttackGroup): Figure[] {
-  const rows = definitions.flatMap((definition) => {
-    const { value, interval, control } = metrics[definition.id] ?? {};
-    return typeof value === "number" ? { label: metricLabel(definition), value, interval, control } : [];
-  });
-  if (rows.length === 0) return [];
-  const attacks = rows.map(({ value, interval }, index): Point => ({ x: value, y: -index, xInterval: interval }));
-  const controls = rows.flatMap(({ control }, index) =>
-    typeof control?.value === "number" ? { x: control.value, y: -index } : [],
-  );
-  const traces: Trace[] = [
-    { label: "Control", points: controls, join: "none", colour: GREY, marker: "square", hollow: true },
-    { label: "Attack", points: attacks, join: "none", colour: BLUE, marker: "circle" },
-  ];
-  const chart: Chart = {
+function ratePoints({ metrics, threshold }: Result, { name, title, definitions }: MetricGroup): Figure {
+  const shown = definitions.filter(({ id }) => typeof metrics[id]?.value === "number");
+  const attacks = rowPoints(shown.map(({ id }) => readingOf(metrics[id], "value")));
+  const controls = rowPoints(shown.map(({ id }) => ({ value: metrics[id].control?.value ?? undefined })));
+  return {
+    name,
+    title,
+    caption: "The matcher answers only yes or no. Bars are 95% intervals.",
     x: rateAxis("Share of attempts accepted"),
-    y: rowAxis(rows.map(({ label }) => label)),
-    traces,
+    y: rowAxis(shown.map(metricLabel)),
+    traces: [
+      { label: "Control", points: controls, join: "none", colour: GREY, marker: "square", hollow: true },
+      { label: "Attack", points: attacks, join: "none", colour: BLUE, marker: "circle" },
+    ],
     guides: [{ label: "Genuine accepted", x: 1 - threshold.frr, colour: INK, dash: "5 2" }],
-    plotHeight: 16 * rows.length + 12,
+    plotHeight: 16 * shown.length + 12,
   };
-  return [{ name, title, caption: "The matcher answers only yes or no. Bars are 95% intervals.", chart }];
 }
 
 /** From the left edge of any axis, and on to its right edge if the curve is known to have reached 1. */
@@ -101,14 +93,14 @@ function stepsOf({ thresholds, counts, attempts }: Curve): Point[] {
 
 export function attackFigures(view: View): Figure[] {
   const { results, result, threshold } = view;
-  if (result.threshold.yesOrNo) return attackGroups(results).flatMap((group) => ratePoints(result, group));
+  if (result.threshold.yesOrNo) return attackGroups(results).map((group) => ratePoints(result, group));
   const genuine = curveOf(result.curves, "genuine");
   if (!genuine) return [];
   const rejections = stepsOf(genuine).map(({ x, y }) => ({ x, y: 1 - y }));
   const frr: Trace = { label: "Genuine rejected (FRR)", points: rejections, join: "steps", colour: INK, dash: "5 2" };
   const strict = curveThresholds(result).stolenKeyEer;
 
-  return attackGroups(results).flatMap(({ name, title, caption, definitions, paper }) => {
+  return attackGroups(results).flatMap(({ name, title, caption, definitions }) => {
     const shown = definitions.flatMap((definition, index) => {
       const metric = result.metrics[definition.id];
       const curve = attackCurve(result, metric);
@@ -127,11 +119,11 @@ export function attackFigures(view: View): Figure[] {
     });
     const curves = shown.flatMap(({ curve, control }) => (control ? [curve, control] : [curve]));
     const guides = thresholdGuides(view);
-    if (!paper && strict !== undefined) {
+    if (!definitions[0].paper && strict !== undefined) {
       guides.push({ label: "Stolen-key EER threshold", x: strict, colour: INK, dash: "1.5 2.5" });
     }
     const x = axisOver("Decision threshold (distance)", [0, threshold, ...curveSpanOf([genuine, ...curves])]);
-    const chart = { x, y: rateAxis("Share of attempts"), traces: [...traces, frr], guides };
-    return ofFirstRepeat(result, { name, title: `${title} against the threshold`, caption, chart });
+    const words = { name, title: `${title} against the threshold`, caption, note: firstRepeatNote(result) };
+    return { ...words, x, y: rateAxis("Share of attempts"), traces: [...traces, frr], guides };
   });
 }

@@ -1,5 +1,6 @@
 import normalQuantile from "@stdlib/stats-base-dists-normal-quantile";
 import { scaleLinear } from "d3-scale";
+import type { Reading } from "../estimates.ts";
 import { shortened } from "../text.ts";
 import type { Axis, Point, Range } from "./chart.ts";
 
@@ -65,6 +66,12 @@ export const rowAxis = (labels: string[]): Axis => ({
   domain: [0.7 - labels.length, 0.3],
   ticks: labels.map((label, index) => [-index, shortened(label, 36)]),
 });
+
+/** A point in each row of such an axis that has a value. */
+export const rowPoints = (rows: Reading[]): Point[] =>
+  rows.flatMap(({ value, interval }, index) =>
+    value === undefined ? [] : { x: value, y: -index, xInterval: interval },
+  );
 
 /** An axis for error rates as small as one in `attempts`, with ticks in per cent. */
 export function errorAxis(label: string, scale: "log" | "deviate", attempts: number): Axis {

@@ -60,7 +60,15 @@ export interface Tile {
   isMarked: boolean;
 }
 
-export interface Chart {
+export interface Words {
+  /** Its file name, without the extension. */
+  name: string;
+  title: string;
+  /** How to read it, in a sentence or two. */
+  caption: string;
+}
+
+export interface Figure extends Words {
   x: Axis;
   y: Axis;
   rightY?: Axis;
@@ -72,17 +80,6 @@ export interface Chart {
   note?: string;
 }
 
-export interface Figure {
-  /** Its file name, without the extension. */
-  name: string;
-  title: string;
-  /** How to read it, in a sentence or two. */
-  caption: string;
-  chart: Chart;
-}
-
 /** Tables hold the means of the repeats, and curves only the first: the picture itself must say so. */
-export function ofFirstRepeat(result: Result, figure: Figure): Figure {
-  const repeats = repeatsOf(result);
-  return repeats > 1 ? { ...figure, chart: { ...figure.chart, note: `The first of ${repeats} repeats` } } : figure;
-}
+export const firstRepeatNote = (result: Result): string | undefined =>
+  repeatsOf(result) > 1 ? `The first of ${repeatsOf(result)} repeats` : undefined;

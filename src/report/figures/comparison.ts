@@ -1,14 +1,14 @@
 /** Several schemes on one data set. */
 import { formatCount, percent } from "../../core/wording.ts";
-import type { Result, Results } from "../../study/results/results.ts";
+import type { Result } from "../../study/results/results.ts";
 import { readingOf } from "../estimates.ts";
 import { metricLabel } from "../labels.ts";
 import { comparedMetrics, excludesZero, familyOf, groupBy, missesFrr, withinTries } from "../lookup.ts";
-import { FRONT_NOTE, isOnFront } from "../tables/ranking.ts";
+import { FRONT_NOTE, isOnFront } from "../tables/comparison.ts";
 import { shortened } from "../text.ts";
 import type { View } from "../view.ts";
-import { rateAxis, rowAxis, sharesOver } from "./axes.ts";
-import type { Axis, Chart, Figure, Point, Trace } from "./chart.ts";
+import { rateAxis, rowAxis, rowPoints, sharesOver } from "./axes.ts";
+import type { Axis, Figure, Point, Trace } from "./chart.ts";
 import { BLUE, companion, GREY, INK, pointStyle } from "./styles.ts";
 
 const FRONT_STYLE = { colour: INK, dash: "2 3", marker: "ring", hollow: true } as const;
@@ -32,36 +32,31 @@ function sizeAxis(sizes: number[]): Axis {
   };
 }
 
-export function paretoFigures(results: Results, ofDataset: Result[]): Figure[] {
+export function paretoFigure({ results, ofDataset }: View): Figure | undefined {
   const all = ofDataset.filter(({ advice }) => advice).sort((a, b) => a.template.sizeInBits - b.template.sizeInBits);
-  if (all.length < 2 || results.design) return [];
+  if (all.length < 2 || results.design) return undefined;
   const front = all.filter((result) => isOnFront(result, all));
-  const line: Trace = { ...FRONT_STYLE, label: "Front", points: front.map(pointOf), join: "steps" };
   const schemes = groupBy(ofDataset, familyOf).flatMap((family, index): Trace[] => {
-    const style = pointStyle(index);
     const label = familyOf(family[0]);
+    const missing = family.filter(missesFrr).map(pointOf);
     return [
-      { ...style, label, points: family.filter((each) => !missesFrr(each)).map(pointOf), join: "none" },
-      {
-        ...companion(style),
-        label: `${label}, FRR too high`,
-        points: family.filter(missesFrr).map(pointOf),
-        join: "none",
-      },
+      { ...pointStyle(index), label, points: family.filter((each) => !missesFrr(each)).map(pointOf), join: "none" },
+      { ...companion(pointStyle(index)), label: `${label}, FRR too high`, points: missing, join: "none" },
     ];
   });
-  const chart = {
+  return {
+    name: "pareto",
+    title: "Stolen-key access against template size",
+    caption: `Accounts opened ${withinTries(results)}, with 95% intervals. Lower left is better. ${FRONT_NOTE}`,
     x: sizeAxis(all.map(({ template }) => template.sizeInBits)),
     y: rateAxis(`Opened at FRR ≤ ${percent(all[0].advice?.maxFrr ?? 0)}`),
-    traces: [line, ...schemes],
+    traces: [{ ...FRONT_STYLE, label: "Front", points: front.map(pointOf), join: "steps" }, ...schemes],
   };
-  const caption = `Accounts opened ${withinTries(results)}, with 95% intervals. Lower left is better. ${FRONT_NOTE}`;
-  return [{ name: "pareto", title: "Stolen-key access against template size", caption, chart }];
 }
 
 /** Rates only: scores have scales of their own, and stay in the table. */
-export function differenceFigures({ results, result: { differences, scheme } }: View): Figure[] {
-  if (!differences) return [];
+export function differenceFigure({ results, result: { differences, scheme } }: View): Figure | undefined {
+  if (!differences) return undefined;
   const rows = comparedMetrics(results).flatMap((definition) => {
     const estimate = differences.metrics[definition.id];
     const isAttack = estimate?.atStolenKeyEer !== undefined;
@@ -69,12 +64,14 @@ export function differenceFigures({ results, result: { differences, scheme } }: 
     if (definition.kind === "score" || value === undefined) return [];
     return { label: metricLabel(definition), value, interval, isAttack };
   });
-  if (rows.length === 0) return [];
-  const points = rows.map(({ value, interval }, index): Point => ({ x: value, y: -index, xInterval: interval }));
+  const points = rowPoints(rows);
   const clear = points.filter(({ xInterval }) => excludesZero(xInterval));
   const others = points.filter((point) => !clear.includes(point));
   const baseline = `${shortened(differences.scheme, 20)}, length ${differences.bits}`;
-  const chart: Chart = {
+  return {
+    name: "differences",
+    title: `${scheme} minus ${differences.scheme}`,
+    caption: "Differences between rates, with 95% intervals paired by subject.",
     x: sharesOver(`Minus ${baseline}`, [0, ...rows.flatMap(({ value, interval }) => [value, ...(interval ?? [])])]),
     y: rowAxis(rows.map(({ label }) => label)),
     traces: [
@@ -85,6 +82,4 @@ export function differenceFigures({ results, result: { differences, scheme } }: 
     guides: [{ x: 0, colour: INK }],
     plotHeight: 13 * rows.length + 12,
   };
-  const caption = "Differences between rates, with 95% intervals paired by subject.";
-  return [{ name: "differences", title: `${scheme} minus ${differences.scheme}`, caption, chart }];
 }

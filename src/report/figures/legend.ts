@@ -1,9 +1,8 @@
 import { type Content, markup } from "../markup.ts";
 import { shortened } from "../text.ts";
-import type { Chart, Guide, Trace } from "./chart.ts";
-import { band, fill, marker, type Pixel, stroke, text, textWidth } from "./marks.ts";
+import type { Figure, Guide, Trace } from "./chart.ts";
+import { band, fill, marker, type Pixel, SMALL_SIZE, stroke, text, textWidth } from "./marks.ts";
 
-const SIZE = 10;
 const ROW = 13;
 const SWATCH = 18;
 const GAP = 4;
@@ -34,13 +33,13 @@ function swatch(entry: Trace | Guide, [x, y]: Pixel): Content {
 }
 
 /** As many columns as fit into `width`, each read downwards, centred. */
-export function drawLegend(chart: Chart, top: number, width: number): { content: Content; height: number } {
-  const drawn = chart.traces.filter(({ points }) => points.length > 0);
-  const entries = [...drawn, ...(chart.guides ?? [])].flatMap((entry) =>
+export function drawLegend(figure: Figure, top: number, width: number): { content: Content; height: number } {
+  const drawn = figure.traces.filter(({ points }) => points.length > 0);
+  const entries = [...drawn, ...(figure.guides ?? [])].flatMap((entry) =>
     entry.label ? { entry, label: shortened(entry.label, LONGEST_LABEL) } : [],
   );
   const widthOf = (column: Item[]): number =>
-    Math.ceil(SWATCH + GAP + Math.max(...column.map(({ label }) => textWidth(label, SIZE))) + GUTTER);
+    Math.ceil(SWATCH + GAP + Math.max(...column.map(({ label }) => textWidth(label, SMALL_SIZE))) + GUTTER);
   const total = (columns: Item[][]): number => columns.reduce((sum, each) => sum + widthOf(each), -GUTTER);
 
   let rows = 1;
@@ -51,10 +50,8 @@ export function drawLegend(chart: Chart, top: number, width: number): { content:
     const left = margin + total(columns.slice(0, at)) + GUTTER;
     return column.map(({ entry, label }, row) => {
       const middle = top + (row + 0.5) * ROW;
-      return [
-        swatch(entry, [left, middle]),
-        text(label, [left + SWATCH + GAP, middle + 3.5], markup`font-size="${SIZE}"`),
-      ];
+      const words = text(label, [left + SWATCH + GAP, middle + 3.5], markup`font-size="${SMALL_SIZE}"`);
+      return [swatch(entry, [left, middle]), words];
     });
   });
   return { content, height: Math.max(0, ...columns.map(({ length }) => length)) * ROW };

@@ -1,40 +1,28 @@
 /** The SVG elements of traces, guides and text, in pixels. */
-import {
-  curveLinear,
-  curveStepAfter,
-  line,
-  type SymbolType,
-  symbol,
-  symbolCircle,
-  symbolCross,
-  symbolDiamond,
-  symbolSquare,
-  symbolStar,
-  symbolTriangle,
-  symbolWye,
-} from "d3-shape";
+import * as d3 from "d3-shape";
 import { type Content, type Markup, markup } from "../markup.ts";
 import type { AxisScale } from "./axes.ts";
 import type { Guide, Marker, Style, Tile, Trace } from "./chart.ts";
 import { INK, VERMILION } from "./styles.ts";
 
 export const FONT_SIZE = 11;
+export const SMALL_SIZE = 10;
 const BAND_COLOUR = "#ececec";
 const AREA_OPACITY = 0.22;
 const WHISKER_OPACITY = 0.45;
 
 export type Pixel = [x: number, y: number];
 
-const SYMBOLS: Record<Marker, [type: SymbolType, area: number]> = {
-  circle: [symbolCircle, 34],
-  square: [symbolSquare, 32],
-  triangle: [symbolTriangle, 32],
-  diamond: [symbolDiamond, 30],
-  cross: [symbolCross, 36],
-  star: [symbolStar, 30],
-  wye: [symbolWye, 36],
-  ring: [symbolCircle, 170],
-  dot: [symbolCircle, 7],
+const SYMBOLS: Record<Marker, [type: d3.SymbolType, area: number]> = {
+  circle: [d3.symbolCircle, 34],
+  square: [d3.symbolSquare, 32],
+  triangle: [d3.symbolTriangle, 32],
+  diamond: [d3.symbolDiamond, 30],
+  cross: [d3.symbolCross, 36],
+  star: [d3.symbolStar, 30],
+  wye: [d3.symbolWye, 36],
+  ring: [d3.symbolCircle, 170],
+  dot: [d3.symbolCircle, 7],
 };
 
 function letterWidth(letter: string): number {
@@ -60,7 +48,7 @@ export const band = (path: string): Markup => markup`<path d="${path}" fill="${B
 export function marker([x, y]: Pixel, { marker: shape, colour, hollow }: Style): Content {
   if (!shape) return undefined;
   const inside = hollow ? "#fff" : colour;
-  const outline = symbol(...SYMBOLS[shape]).digits(2)() ?? "";
+  const outline = d3.symbol(...SYMBOLS[shape]).digits(2)() ?? "";
   return markup`<path transform="translate(${x} ${y})" d="${outline}" fill="${inside}" stroke="${colour}"/>`;
 }
 
@@ -76,7 +64,7 @@ export function drawTrace(trace: Trace, x: AxisScale, y: AxisScale): Content {
   const { points, join, colour } = trace;
   if (points.length === 0) return undefined;
   const pixels = points.map((point): Pixel => [x(point.x) + (trace.shift ?? 0), y(point.y)]);
-  const path = line().curve(join === "line" ? curveLinear : curveStepAfter)(visible(pixels, join)) ?? "";
+  const path = d3.line().curve(join === "line" ? d3.curveLinear : d3.curveStepAfter)(visible(pixels, join)) ?? "";
   const whiskers = points.flatMap(({ xInterval, yInterval }, index) => [
     ...(xInterval ? [`M${x(xInterval[0])},${pixels[index][1]}H${x(xInterval[1])}`] : []),
     ...(yInterval ? [`M${pixels[index][0]},${y(yInterval[0])}V${y(yInterval[1])}`] : []),

@@ -23,9 +23,6 @@ export const pointStyle = (index: number): Style => ({
   marker: cycled(MARKERS, index + Math.floor(index / COLOURS.length)),
 });
 
-/** Spreads `count` traces over a few pixels. */
-export const shiftOf = (index: number, count: number): number => (index - (count - 1) / 2) * Math.min(2.5, 7 / count);
-
 /** For a control, a floor or another reading of the trace drawn in `style`. */
 export const companion = (style: Style, kind = 1): Style => ({
   ...style,

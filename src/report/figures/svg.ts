@@ -1,16 +1,25 @@
-/** Lays a chart out as SVG that needs no style sheet, so that pages, files and converters all draw it alike. */
+/** Lays a figure out as SVG that needs no style sheet, so that pages, files and converters all draw it alike. */
 import { type Content, type Markup, markup } from "../markup.ts";
 import { shortened } from "../text.ts";
 import { type AxisScale, scaleOf, ticksOf } from "./axes.ts";
 import type { Axis, Figure } from "./chart.ts";
 import { drawLegend } from "./legend.ts";
-import { drawGuide, drawTiles, drawTrace, FONT_SIZE, type Pixel, stroke, text, textWidth } from "./marks.ts";
+import {
+  drawGuide,
+  drawTiles,
+  drawTrace,
+  FONT_SIZE,
+  type Pixel,
+  SMALL_SIZE,
+  stroke,
+  text,
+  textWidth,
+} from "./marks.ts";
 import { GREY, INK } from "./styles.ts";
 
 /** 8.9 cm, a column of a two-column paper. The smallest text is then 7.5 pt. */
 const WIDTH = 336;
 const PLOT_HEIGHT = 176;
-const TICK_SIZE = 10;
 const LINE_HEIGHT = 14;
 const FONTS = "Arimo, Arial, Helvetica, 'Liberation Sans', sans-serif";
 const GRID = { colour: "#e0e0e0" };
@@ -23,11 +32,11 @@ export interface Drawing {
 
 type Box = Record<"left" | "right" | "top" | "bottom", number>;
 
-const tickText = (anchor: string): Markup => markup`font-size="${TICK_SIZE}" text-anchor="${anchor}"`;
+const tickText = (anchor: string): Markup => markup`font-size="${SMALL_SIZE}" text-anchor="${anchor}"`;
 
 /** The room that a vertical axis takes beside the frame. */
 function marginOf(axis: Axis): number {
-  const widest = Math.max(...ticksOf(axis).map(([, label]) => textWidth(label, TICK_SIZE)));
+  const widest = Math.max(...ticksOf(axis).map(([, label]) => textWidth(label, SMALL_SIZE)));
   return Math.ceil(axis.label ? Math.max(42, widest + 21) : widest + 8);
 }
 
@@ -41,7 +50,7 @@ function centred(line: string, [x, y]: Pixel, largest = FONT_SIZE, colour = INK)
 function drawBottomAxis(axis: Axis, x: AxisScale, frame: Box, hasGrid: boolean): Content {
   let clearFrom = -Infinity;
   const ticks = ticksOf(axis).filter(([value, label]) => {
-    const half = textWidth(label, TICK_SIZE) / 2 + 2;
+    const half = textWidth(label, SMALL_SIZE) / 2 + 2;
     if (x(value) - half < clearFrom) return false;
     clearFrom = x(value) + half;
     return true;
@@ -66,38 +75,38 @@ function drawSideAxis(axis: Axis, frame: Box, side: "left" | "right", hasGrid = 
 }
 
 /** A figure that leaves the page is headed with its title and its `subject`, which says what was measured. */
-export function drawFigure({ title, caption, chart }: Figure, subject?: string): Drawing {
+export function drawFigure(figure: Figure, subject?: string): Drawing {
   const top = subject ? 2 * LINE_HEIGHT + 5 : 6;
   const frame: Box = {
-    left: marginOf(chart.y),
-    right: WIDTH - (chart.rightY ? marginOf(chart.rightY) : 14),
+    left: marginOf(figure.y),
+    right: WIDTH - (figure.rightY ? marginOf(figure.rightY) : 14),
     top,
-    bottom: top + (chart.plotHeight ?? PLOT_HEIGHT),
+    bottom: top + (figure.plotHeight ?? PLOT_HEIGHT),
   };
-  const x = scaleOf(chart.x, frame.left, frame.right);
-  const [y, rightY] = [chart.y, chart.rightY ?? chart.y].map((axis) => scaleOf(axis, frame.bottom, frame.top));
+  const x = scaleOf(figure.x, frame.left, frame.right);
+  const [y, rightY] = [figure.y, figure.rightY ?? figure.y].map((axis) => scaleOf(axis, frame.bottom, frame.top));
   const guides = (bands: boolean): Content =>
-    chart.guides?.map((guide) => (guide.to !== undefined) === bands && drawGuide(guide, x, top, frame.bottom));
-  const legend = drawLegend(chart, frame.bottom + 34, WIDTH);
-  const height = frame.bottom + 37 + legend.height + (chart.note ? LINE_HEIGHT : 0);
+    figure.guides?.map((guide) => (guide.to !== undefined) === bands && drawGuide(guide, x, top, frame.bottom));
+  const legend = drawLegend(figure, frame.bottom + 34, WIDTH);
+  const height = frame.bottom + 37 + legend.height + (figure.note ? LINE_HEIGHT : 0);
 
   const content: Content = [
-    subject && drawHeading(title, subject),
-    chart.tiles && drawTiles(chart.tiles, x, y),
+    subject && drawHeading(figure.title, subject),
+    figure.tiles && drawTiles(figure.tiles, x, y),
     guides(true),
-    drawBottomAxis(chart.x, x, frame, !chart.tiles),
-    drawSideAxis(chart.y, frame, "left", !chart.tiles),
-    chart.rightY && drawSideAxis(chart.rightY, frame, "right"),
+    drawBottomAxis(figure.x, x, frame, !figure.tiles),
+    drawSideAxis(figure.y, frame, "left", !figure.tiles),
+    figure.rightY && drawSideAxis(figure.rightY, frame, "right"),
     stroke(`M${frame.left},${top}H${frame.right}V${frame.bottom}H${frame.left}Z`, { colour: GREY }, 0.8),
-    chart.traces.map((trace) => drawTrace(trace, x, trace.onRightAxis ? rightY : y)),
+    figure.traces.map((trace) => drawTrace(trace, x, trace.onRightAxis ? rightY : y)),
     guides(false),
     legend.content,
-    chart.note && centred(chart.note, [WIDTH / 2, height - 5], TICK_SIZE, GREY),
+    figure.note && centred(figure.note, [WIDTH / 2, height - 5], SMALL_SIZE, GREY),
   ];
   const svg = markup`<svg xmlns="http://www.w3.org/2000/svg" width="${WIDTH}" height="${height}"
-    viewBox="0 0 ${WIDTH} ${height}" role="img" aria-label="${title}" font-family="${FONTS}" font-size="${FONT_SIZE}"
+    viewBox="0 0 ${WIDTH} ${height}" role="img" aria-label="${figure.title}" font-family="${FONTS}" font-size="${FONT_SIZE}"
     fill="${INK}" stroke-linejoin="round">
-    <desc>${title}. ${caption}</desc>
+    <desc>${figure.title}. ${figure.caption}</desc>
     <rect width="${WIDTH}" height="${height}" fill="#fff"/>
     ${content}
   </svg>`;
@@ -109,6 +118,6 @@ function drawHeading(title: string, subject: string): Content {
   const shown = [...subject].length > 90 ? shortened(subject, 60) + [...subject].slice(-30).join("") : subject;
   return [
     centred(shortened(title, 90), [WIDTH / 2, 12]),
-    centred(shown, [WIDTH / 2, 12 + LINE_HEIGHT], TICK_SIZE, GREY),
+    centred(shown, [WIDTH / 2, 12 + LINE_HEIGHT], SMALL_SIZE, GREY),
   ];
 }

@@ -1,5 +1,5 @@
 /** Tables and paragraphs as fixed-width text. */
-import { footnotesOf, fullColumns, type Table, type TableCell } from "../tables/table.ts";
+import type { PrintedTable, TableCell } from "../tables/table.ts";
 import { plain, shortened } from "../text.ts";
 
 const GUTTER = 2;
@@ -28,17 +28,13 @@ function columnRuns(widths: number[], room: number, gutter: number): number[][] 
   return runs;
 }
 
+function textOf({ text, evidence, interval, marks }: TableCell): string {
+  const words = evidence ? `${text.padEnd(LONGEST_LEVEL)} ${evidence}` : text;
+  return [plain(words), interval, marks && `(${marks})`].filter(Boolean).join(" ");
+}
+
 /** The header and the rows: one block, or several if the columns do not fit side by side. */
-export function tableBlocks(table: Table, width: number, intervals = false): string[][] {
-  const { marksOf } = footnotesOf(table);
-  const textOf = (cell: TableCell): string =>
-    [
-      plain(cell.evidence ? `${cell.text.padEnd(LONGEST_LEVEL)} ${cell.evidence}` : cell.text),
-      intervals && cell.interval,
-      marksOf(cell) && `(${marksOf(cell)})`,
-    ]
-      .filter(Boolean)
-      .join(" ");
+export function tableBlocks(table: PrintedTable, width: number): string[][] {
   const labelRoom = Math.max(NARROWEST_LABELS, Math.floor(width / 3));
   const rows = table.rows.map(({ kind, label, cells }) => ({
     kind,
@@ -47,7 +43,7 @@ export function tableBlocks(table: Table, width: number, intervals = false): str
     cells: cells.map(textOf),
   }));
   const body = rows.filter(({ kind }) => kind !== "heading");
-  const [corner, ...titles] = fullColumns(table).map(plain);
+  const [corner, ...titles] = table.fullColumns.map(plain);
   const labelWidth = Math.max(corner.length, ...body.flatMap(({ label }) => label.map(({ length }) => length)));
   const cellWidths = titles.map((_, i) => Math.max(...body.map(({ cells }) => cells[i].length)));
   // A header that is wider than its cells, such as "iom-grp, 128 symbols (512 bits)", is stacked.
@@ -64,12 +60,8 @@ export function tableBlocks(table: Table, width: number, intervals = false): str
     const line = (label: string, cells: string[]): string =>
       [label.padEnd(labelWidth), ...run.map((column) => cells[column].padEnd(widths[column]))].join(" ".repeat(gutter));
     const depth = Math.max(...run.map((column) => headers[column].length));
-    const header = Array.from({ length: depth }, (_, row) =>
-      line(
-        row === 0 ? corner : "",
-        headers.map((parts) => parts[row] ?? ""),
-      ),
-    );
+    const partsIn = (row: number): string[] => headers.map((parts) => parts[row] ?? "");
+    const header = Array.from({ length: depth }, (_, row) => line(row === 0 ? corner : "", partsIn(row)));
     const lines = rows.flatMap(({ kind, label, cells }) =>
       kind === "heading" ? label : [line(label[0] ?? "", cells), ...label.slice(1).map((rest) => `  ${rest}`)],
     );
@@ -78,8 +70,8 @@ export function tableBlocks(table: Table, width: number, intervals = false): str
 }
 
 /** Without `table.notes`, which several tables may share. */
-export function tableLines(table: Table, width: number, intervals = false): string[] {
-  const blocks = tableBlocks(table, width, intervals).flatMap((block, index) => (index > 0 ? ["", ...block] : block));
-  const footnotes = footnotesOf(table).list.flatMap(([mark, text]) => paragraph(text, width, `  (${mark}) `));
+export function tableLines(table: PrintedTable, width: number): string[] {
+  const blocks = tableBlocks(table, width).flatMap((block, index) => (index > 0 ? ["", ...block] : block));
+  const footnotes = table.footnotes.flatMap(([mark, text]) => paragraph(text, width, `  (${mark}) `));
   return [...paragraph(table.title, width), ...blocks, ...footnotes];
 }

@@ -1,5 +1,5 @@
 import Papa from "papaparse";
-import { cellText, fullColumns, type Table, type TableCell } from "../tables/table.ts";
+import { cellText, printed, type Table, type TableCell } from "../tables/table.ts";
 import { plain } from "../text.ts";
 
 export type CsvField = string | number | boolean | null | undefined;
@@ -20,7 +20,7 @@ const PARTS: [suffix: string, read: (cell: TableCell) => string | undefined][] =
 
 /** A table as it is shown. Intervals and footnotes get columns of their own. */
 export function csvTable(table: Table): string {
-  const [corner, ...titles] = fullColumns(table);
+  const [corner, ...titles] = printed(table).fullColumns;
   const columns = titles.flatMap((title, index) =>
     PARTS.map(([suffix, read]) => [
       title + suffix,

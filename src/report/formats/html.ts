@@ -1,15 +1,6 @@
 import type { Verdict } from "../../study/results/results.ts";
 import { type Content, type Markup, markup } from "../markup.ts";
-import {
-  footnotesOf,
-  fullColumns,
-  type Link,
-  notesOf,
-  spansOf,
-  type Table,
-  type TableCell,
-  type TableRow,
-} from "../tables/table.ts";
+import { type Link, printed, type Table, type TableCell, type TableRow } from "../tables/table.ts";
 
 /** Shapes say what the colours say. */
 const SIGNS: Record<Verdict["level"], string> = { holds: "✓", weak: "!", broken: "✕", unclear: "?" };
@@ -24,14 +15,14 @@ export function htmlCell({ text, level, evidence, link, isBest }: TableCell, hre
 }
 
 /** `actions` are shown beside the title. */
-export function htmlTable(table: Table, hrefOf?: (link: Link) => string, actions?: Content): Markup {
-  const { marksOf, list } = footnotesOf(table);
+export function htmlTable(given: Table, hrefOf?: (link: Link) => string, actions?: Content): Markup {
+  const table = printed(given);
   // A narrow screen stacks some tables' cells, each under its column's name.
-  const [, ...labels] = fullColumns(table);
+  const [, ...labels] = table.fullColumns;
   const cellOf = (cell: TableCell, column: number): Content => [
     markup`<td data-label="${labels[column]}"${cell.isProse && markup` class="prose"`}${cell.anchor && markup` id="${cell.anchor}"`}>`,
     htmlCell(cell, hrefOf),
-    marksOf(cell) && markup`<sup>${marksOf(cell)}</sup>`,
+    cell.marks && markup`<sup>${cell.marks}</sup>`,
     cell.interval && markup` <small>${cell.interval}</small>`,
     cell.share !== undefined && markup`<span class="bar" style="--share:${(100 * cell.share).toFixed(1)}%"></span>`,
     markup`</td>`,
@@ -42,7 +33,7 @@ export function htmlTable(table: Table, hrefOf?: (link: Link) => string, actions
       : markup`<tr class="${kind}${isChosen && " chosen"}"${anchor && markup` id="${anchor}"`}>
           <th scope="row"><span>${label}</span>${explanation && markup` <small>${explanation}</small>`}</th>${cells.map(cellOf)}
         </tr>`;
-  const spans = spansOf(table).map(({ title, count }) =>
+  const spans = table.spans.map(({ title, count }) =>
     title ? markup`<th scope="colgroup" colspan="${count}">${title}</th>` : markup`<td colspan="${count}"></td>`,
   );
   return markup`<div class="table" data-table="${table.name[0]}">
@@ -52,8 +43,8 @@ export function htmlTable(table: Table, hrefOf?: (link: Link) => string, actions
       <tbody>${table.rows.map(rowOf)}</tbody>
     </table></div>
     <ul class="notes">
-      ${list.map(([mark, text]) => markup`<li><sup>${mark}</sup> ${text}</li>`)}
-      ${notesOf(table, true).map((note) => markup`<li>${note}</li>`)}
+      ${table.footnotes.map(([mark, text]) => markup`<li><sup>${mark}</sup> ${text}</li>`)}
+      ${table.notes.map((note) => markup`<li>${note}</li>`)}
     </ul>
   </div>`;
 }

@@ -1,6 +1,6 @@
 /** Tables as booktabs floats, to be `\input` into a paper. */
 import { decimal, percent } from "../../core/wording.ts";
-import { cellText, footnotesOf, notesOf, spansOf, type Table, type TableCell, type TableRow } from "../tables/table.ts";
+import { cellText, type PrintedTable, printed, type Table, type TableCell, type TableRow } from "../tables/table.ts";
 import { latexNumbers, latexText } from "./latex-text.ts";
 
 /** A float cannot break across pages, so a longer table continues in another. This many fit the article class's page. */
@@ -39,33 +39,24 @@ function fixed(cell: TableCell): string {
 const wrapped = (source: string, length: number, room: number): string =>
   length > room ? `\\parbox[t]{${room / 2}em}{\\raggedright\\hspace{0pt}${source}\\strut}` : source;
 
-function cellSource(cell: TableCell, marks: string): string {
+function cellSource(cell: TableCell): string {
   const text = (cell.isProse || cell.level ? latexText : latexNumbers)(fixed(cell));
-  const raised = marks && `\\textsuperscript{${marks}}`;
+  const raised = cell.marks ? `\\textsuperscript{${cell.marks}}` : "";
   if (!cell.number) return wrapped(text + raised, cellText(cell).length, PROSE_WRAP);
   // A mark hangs outside its column, to keep the digits in line.
   return (cell.isBest ? `\\textbf{${text}}` : text) + (raised && `\\rlap{${raised}}`);
 }
 
-function setRow(
-  { kind, label, cells }: TableRow,
-  table: Table,
-  intervals: boolean,
-  marksOf: (cell: TableCell) => string,
-): SetRow {
+function setRow({ kind, label, cells }: TableRow, columns: number): SetRow {
   if (kind === "heading") {
-    return {
-      kind,
-      height: 1.5,
-      source: `\\addlinespace\\multicolumn{${table.columns.length}}{l}{\\emph{${latexText(label)}}}${END}`,
-    };
+    const source = `\\addlinespace\\multicolumn{${columns}}{l}{\\emph{${latexText(label)}}}${END}`;
+    return { kind, height: 1.5, source };
   }
   const first = (kind === "detail" ? "\\quad " : "") + wrapped(latexText(label), label.length, LABEL_WRAP);
-  const values = [first, ...cells.map((cell) => cellSource(cell, marksOf(cell)))].join(" & ") + END;
-  const height = Math.ceil(
-    Math.max(label.length / LABEL_WRAP, ...cells.map((cell) => cellText(cell).length / PROSE_WRAP)),
-  );
-  if (!intervals || !cells.some(({ interval }) => interval)) return { kind, height, source: values };
+  const values = [first, ...cells.map(cellSource)].join(" & ") + END;
+  const lines = [label.length / LABEL_WRAP, ...cells.map((cell) => cellText(cell).length / PROSE_WRAP)];
+  const height = Math.ceil(Math.max(...lines));
+  if (!cells.some(({ interval }) => interval)) return { kind, height, source: values };
   const small = cells.map(({ interval }) => (interval ? `{\\tiny ${latexNumbers(interval)}}` : ""));
   return { kind, height: height + SMALL_LINE, source: `${values}[-3pt]\n${["", ...small].join(" & ")}${END}` };
 }
@@ -110,15 +101,11 @@ function stacked(title: string, alignment: string): string {
   return `\\shortstack[${alignment}]{${latexText(title.slice(0, at))}\\\\${latexText(title.slice(at + 1))}}`;
 }
 
-function headLines(table: Table): string[] {
-  const isNumeric = (column: number): boolean => table.rows.some(({ cells }) => cells[column - 1]?.number);
-  const alignments = table.columns.map((_, column) => (isNumeric(column) ? "r" : "l"));
-  const spans = spansOf(table);
+function headLines({ columns, rows, spans }: PrintedTable): string[] {
+  const alignments = columns.map((_, column) => (rows.some(({ cells }) => cells[column - 1]?.number) ? "r" : "l"));
   const rules = spans.map(({ title, first, count }) => title && `\\cmidrule(lr){${first + 1}-${first + count}}`);
   const groups = spans.map(({ title, count }) => `\\multicolumn{${count}}{c}{${latexText(title)}}`);
-  const titles = table.columns.map((title, column) =>
-    table.groups ? stacked(title, alignments[column]) : latexText(title),
-  );
+  const titles = columns.map((title, k) => (spans.length > 0 ? stacked(title, alignments[k]) : latexText(title)));
   return [
     `\\begin{tabular}{${alignments.join("")}}`,
     "\\toprule",
@@ -133,15 +120,15 @@ function widthOf({ columns, rows }: Table): number {
   return columns.reduce((sum, _, column) => sum + 1 + Math.max(...lines.map((line) => line[column]?.length ?? 0)), 0);
 }
 
-export function latexTable(table: Table, intervals: boolean, label: string): string {
-  const { marksOf, list } = footnotesOf(table);
+export function latexTable(given: Table, label: string): string {
+  const table = printed(given);
   const hasBest = table.rows.some(({ cells }) => cells.some(({ isBest }) => isBest));
   const notes = [
-    ...list.map(([mark, text]) => `\\textsuperscript{${mark}}\\,${latexText(text)}`),
+    ...table.footnotes.map(([mark, text]) => `\\textsuperscript{${mark}}\\,${latexText(text)}`),
     ...(hasBest ? ["Bold marks the best in its column."] : []),
-    ...notesOf(table, intervals).map(latexText),
+    ...table.notes.map(latexText),
   ];
-  const rows = table.rows.map((row) => setRow(row, table, intervals, marksOf));
+  const rows = table.rows.map((row) => setRow(row, table.columns.length));
   const pages = pagesOf(rows, notes.join().length / NOTE_LINE);
   const float = widthOf(table) > ONE_COLUMN ? "table*" : "table";
   const floats = pages.flatMap((part, page) => [

@@ -1,12 +1,4 @@
-import {
-  cellText,
-  footnotesOf,
-  fullColumns,
-  notesOf,
-  type Table,
-  type TableCell,
-  type TableRow,
-} from "../tables/table.ts";
+import { cellText, printed, type Table, type TableCell, type TableRow } from "../tables/table.ts";
 import { plain } from "../text.ts";
 
 /** Also defuses bare addresses, which GitHub would make into links, and whatever would open a list. */
@@ -18,29 +10,19 @@ const escaped = (text: string): string =>
       "\\$&",
     );
 
-export function markdownTable(table: Table, intervals: boolean): string {
-  const { marksOf, list } = footnotesOf(table);
-  const textOf = (cell: TableCell): string =>
-    [
-      cell.isBest ? `**${escaped(cell.text)}**` : escaped(cellText(cell)),
-      intervals && cell.interval,
-      marksOf(cell) && `<sup>${marksOf(cell)}</sup>`,
-    ]
-      .filter(Boolean)
-      .join(" ");
+function textOf(cell: TableCell): string {
+  const words = cell.isBest ? `**${escaped(cell.text)}**` : escaped(cellText(cell));
+  return [words, cell.interval, cell.marks && `<sup>${cell.marks}</sup>`].filter(Boolean).join(" ");
+}
+
+export function markdownTable(table: Table): string {
+  const { title, fullColumns, rows, footnotes, notes } = printed(table);
   const cellsOf = ({ kind, label, cells }: TableRow): string[] =>
     kind === "heading"
-      ? [`**${escaped(label)}**`, ...table.columns.slice(1).map(() => "")]
+      ? [`**${escaped(label)}**`, ...fullColumns.slice(1).map(() => "")]
       : [kind === "detail" ? `&emsp;*${escaped(label)}*` : escaped(label), ...cells.map(textOf)];
-  const lines = [fullColumns(table).map(escaped), table.columns.map(() => "---"), ...table.rows.map(cellsOf)];
-  const notes = [
-    ...list.map(([mark, text]) => `<sup>${mark}</sup> ${escaped(text)}`),
-    ...notesOf(table, intervals).map(escaped),
-  ];
-  const blocks = [
-    `**${escaped(table.title)}**`,
-    lines.map((cells) => `| ${cells.join(" | ")} |`).join("\n"),
-    notes.map((note) => `- ${note}`).join("\n"),
-  ];
-  return `${blocks.join("\n\n").trimEnd()}\n`;
+  const grid = [fullColumns.map(escaped), fullColumns.map(() => "---"), ...rows.map(cellsOf)];
+  const lines = grid.map((cells) => `| ${cells.join(" | ")} |`);
+  const items = [...footnotes.map(([mark, text]) => `<sup>${mark}</sup> ${escaped(text)}`), ...notes.map(escaped)];
+  return `${[`**${escaped(title)}**`, "", ...lines, "", ...items.map((item) => `- ${item}`)].join("\n").trimEnd()}\n`;
 }

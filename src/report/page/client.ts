@@ -1,11 +1,10 @@
 /** Runs in the page. scripts/build-page.ts bundles it. */
 import type { Results } from "../../study/results/results.ts";
-import { SECTIONS, type Section } from "../catalogue.ts";
+import { exhibitsIn, SECTIONS, type Section } from "../catalogue.ts";
 import { curveThresholds } from "../curves.ts";
 import { isSliderMoved, type View, viewOf } from "../view.ts";
-import { fragmentOf, placeOf } from "./address.ts";
 import { type Download, downloadOf, sectionBody } from "./blocks.ts";
-import { datasetsOf, schemesOf, selectors, sizesOf, sliderPosition, sliderReading } from "./controls.ts";
+import { choicesIn, fragmentOf, placeOf, selectors, sliderPosition, sliderReading } from "./controls.ts";
 
 const byId = <Kind extends HTMLElement>(id: string): Kind => document.getElementById(id) as Kind;
 const chosenIn = (id: string): number => byId<HTMLSelectElement>(id).selectedIndex;
@@ -79,9 +78,9 @@ function save({ name, type, content }: Download): void {
 
 byId("selectors").addEventListener("change", ({ target }) => {
   const { id } = target as HTMLElement;
-  const dataset = datasetsOf(view)[chosenIn("dataset")];
-  const scheme = schemesOf(view)[chosenIn("scheme")];
-  show(viewOf(results, { dataset, scheme, bits: id === "size" ? sizesOf(view)[chosenIn("size")] : view.bits }));
+  const { datasets, schemes, sizes } = choicesIn(view);
+  const bits = id === "size" ? sizes[chosenIn("size")] : view.bits;
+  show(viewOf(results, { dataset: datasets[chosenIn("dataset")], scheme: schemes[chosenIn("scheme")], bits }));
   byId(id).focus({ preventScroll: true });
   remember();
 });
@@ -97,7 +96,7 @@ byId("reset").addEventListener("click", () => {
 for (const section of SECTIONS) {
   byId(section.id).addEventListener("click", ({ target }) => {
     const part = (target as HTMLElement).dataset.download;
-    if (part) save(downloadOf(section.exhibits(view), part));
+    if (part) save(downloadOf(exhibitsIn(section, view), part));
   });
 }
 addEventListener("beforeprint", () => {

@@ -1,10 +1,12 @@
+/** The ways to choose a view: the selectors, the slider, and the page's address, which survives a reload. */
 import { percent, thresholdText } from "../../core/wording.ts";
+import type { Results } from "../../study/results/results.ts";
 import { errorsAt, indexAt } from "../curves.ts";
 import { datasetLabel, lengthLabel, sizeLabel } from "../labels.ts";
 import { distinct, ranked, repeatsOf } from "../lookup.ts";
 import { type Markup, markup } from "../markup.ts";
-import { carriesKey } from "../secrets.ts";
-import { onDataset, sweepOf, type View } from "../view.ts";
+import { carriesKey } from "../verdict-words.ts";
+import { isSliderMoved, type View, viewOf } from "../view.ts";
 
 /** Options are known by their position, so that no name has to survive a round trip through the page. */
 function select(id: string, label: string, options: string[], chosen: number): Markup {
@@ -13,22 +15,17 @@ function select(id: string, label: string, options: string[], chosen: number): M
   return markup`<div><label for="${id}">${label}</label><select id="${id}" autocomplete="off">${options.map(optionOf)}</select></div>`;
 }
 
-export const datasetsOf = ({ results }: View): string[] => distinct(results.results.map(({ dataset }) => dataset));
-
-export const schemesOf = (view: View): string[] => distinct(onDataset(view).map(({ scheme }) => scheme));
-
-/** The lengths to choose from. The first is each scheme's best, where there is a ranking and a choice. */
-export function sizesOf(view: View): (number | undefined)[] {
-  const sizes = sweepOf(view).map(({ bits }) => bits);
-  return view.result.advice && onDataset(view).length > schemesOf(view).length ? [undefined, ...sizes] : sizes;
+/** What there is to choose from. The first size is each scheme's best, where there is a ranking and a choice. */
+export function choicesIn(view: View): { datasets: string[]; schemes: string[]; sizes: (number | undefined)[] } {
+  const datasets = distinct(view.results.results.map(({ dataset }) => dataset));
+  const schemes = distinct(view.ofDataset.map(({ scheme }) => scheme));
+  const best = view.result.advice && view.ofDataset.length > schemes.length ? [undefined] : [];
+  return { datasets, schemes, sizes: [...best, ...view.sweep.map(({ bits }) => bits)] };
 }
 
 export function selectors(view: View): Markup {
-  const { results, result } = view;
-  const datasets = datasetsOf(view);
-  const schemes = schemesOf(view);
-  const sizes = sizesOf(view);
-  const sweep = sweepOf(view);
+  const { results, result, sweep } = view;
+  const { datasets, schemes, sizes } = choicesIn(view);
   const datasetLabels = datasets.map((name) => datasetLabel(results, name));
   const best = sizes.includes(undefined) ? [`${lengthLabel(ranked(results, sweep)[0])} (best)`] : [];
   const size = view.bits === undefined && best.length > 0 ? 0 : sizes.indexOf(result.bits);
@@ -61,3 +58,44 @@ export const slider = (view: View): Markup => markup`<div id="slider">
   <input id="threshold" type="range" autocomplete="off" min="0" max="${view.result.curves.thresholds.length - 1}" value="${sliderPosition(view)}">
   <button id="reset" type="button" disabled>Reset</button>
 </div>`;
+
+export interface Place {
+  view: View;
+  /** The id of the element to scroll to. */
+  at?: string;
+  /** Where the view is not what the address asked for. */
+  remark?: string;
+}
+
+export function fragmentOf({ view, at }: Place): string {
+  const { result, bits, threshold } = view;
+  const fields = new URLSearchParams({ data: result.dataset, scheme: result.scheme });
+  if (bits !== undefined) fields.set("size", String(bits));
+  if (isSliderMoved(view)) fields.set("threshold", String(threshold));
+  if (at) fields.set("at", at);
+  return `#${fields}`;
+}
+
+/** Rates were counted only at certain thresholds, so the last of them at or below the one asked for stands in. */
+function placeAt(view: View, asked: string): Place {
+  const { threshold, curves } = view.result;
+  const wanted = asked.trim() === "" ? Number.NaN : Number(asked);
+  if (threshold.yesOrNo) return { view, remark: "This matcher has no threshold to set, so the address's is not used." };
+  if (Number.isNaN(wanted)) return { view, remark: "The address's threshold is not a number, so it is not used." };
+  const stop = curves.thresholds[Math.max(0, indexAt(curves.thresholds, wanted))];
+  const isAsked = stop === wanted || Number(thresholdText(stop)) === wanted;
+  const remark = `Rates were not counted at the address's threshold of ${wanted}, so the slider is at ${thresholdText(stop)}.`;
+  return { view: { ...view, threshold: stop }, remark: isAsked ? undefined : remark };
+}
+
+/** A bare id, as in the list of contents, keeps the `current` view. */
+export function placeOf(fragment: string, results: Results, current: View): Place {
+  if (/^#[^=]+$/.test(fragment)) return { view: current, at: fragment.slice(1) };
+  const { data, scheme, size, threshold, at } = Object.fromEntries(new URLSearchParams(fragment.slice(1)));
+  const view = viewOf(results, { dataset: data, scheme, bits: Number(size) || undefined });
+  const { dataset, scheme: shown } = view.result;
+  if ((data ?? dataset) !== dataset || (scheme ?? shown) !== shown) {
+    return { view, remark: "This report does not hold the result that the address names, so it shows another." };
+  }
+  return { ...(threshold === undefined ? { view } : placeAt(view, threshold)), at };
+}

@@ -1,5 +1,4 @@
 /** The figures of `btpeval scores`. */
-
 import { formatCount, percent } from "../../core/wording.ts";
 import type { Bins } from "../../maths/statistics/bins.ts";
 import { pointAt } from "../../maths/statistics/error-rates.ts";
@@ -8,14 +7,14 @@ import type { ScoreAnalysis } from "../../scores/analysis.ts";
 import type { LabelledScores } from "../../scores/comparisons.ts";
 import { distancesOf, landmarksOf, type ScoreDistances } from "../../scores/distances.ts";
 import { binsOf, linkabilityBins } from "../../scores/linkability.ts";
-import { detAndRoc } from "../figures/accuracy.ts";
+import { detAndRoc, thresholdTrace } from "../figures/accuracy.ts";
 import { axisOver } from "../figures/axes.ts";
 import type { Axis, Figure, Trace } from "../figures/chart.ts";
-import { barsOf, linkabilityPlots } from "../figures/linkability.ts";
-import { BLUE, INK, VERMILION } from "../figures/styles.ts";
-import { drawFigure } from "../figures/svg.ts";
-import { CONVERTERS, type FigureFormat } from "../writing/figure-formats.ts";
-import { type Files, placeFiles } from "../writing/output-folder.ts";
+import { barTraces, linkabilityPlot } from "../figures/distributions.ts";
+import { BLUE, INK } from "../figures/styles.ts";
+import { type Drawing, drawFigure } from "../figures/svg.ts";
+import { type FigureFormat, figureFiles } from "../writing/figure-formats.ts";
+import { type Placed, placeFiles } from "../writing/output-folder.ts";
 
 const CURVE_STEPS = 400;
 const FEWEST_BARS = 16;
@@ -30,14 +29,7 @@ function tradeOffFigures(
     .map((point) => ({ x: point.far, y: point.frr }));
   const traces: Trace[] = [
     { label: `EER ${percent(eer)}`, points: [{ x: 0, y: 1 }, ...points], join: "line", colour: BLUE },
-    {
-      label: `Threshold ${threshold}`,
-      points: [{ x: far, y: frr }],
-      join: "none",
-      colour: INK,
-      marker: "circle",
-      hollow: true,
-    },
+    thresholdTrace(threshold, [{ x: far, y: frr }]),
   ];
   return detAndRoc(traces, genuine, impostor);
 }
@@ -55,34 +47,24 @@ function distributionFigure(distances: ScoreDistances, analysis: ScoreAnalysis, 
   const { genuine, impostor, threshold } = analysis;
   const bars = Math.round(Math.min(MOST_BARS, Math.max(FEWEST_BARS, 2 * Math.sqrt(genuine))));
   const [scores, users, impostors] = histogramOf(distances, binsOf(distances.users, distances.impostors, bars));
-  const traces: Trace[] = [
-    { label: `Genuine (${formatCount(genuine)})`, points: barsOf(scores, users), join: "area", colour: BLUE },
-    {
-      label: `Impostor (${formatCount(impostor)})`,
-      points: barsOf(scores, impostors),
-      join: "area",
-      colour: VERMILION,
-      dash: "3 1.5",
-    },
-  ];
+  const kinds = { [`Genuine (${formatCount(genuine)})`]: users, [`Impostor (${formatCount(impostor)})`]: impostors };
+  const traces = barTraces(scores, kinds);
   return {
     name: "distributions",
     title: "Genuine and impostor scores",
     caption: "Each kind's bars add up to 1. Errors come from where they overlap.",
-    chart: {
-      x: axisUnder(name, traces, threshold),
-      y: axisOver("Share of scores", [0, ...users, ...impostors]),
-      traces,
-      guides: [{ label: `Threshold ${threshold}`, x: threshold, colour: INK }],
-    },
+    x: axisUnder(name, traces, threshold),
+    y: axisOver("Share of scores", [0, ...users, ...impostors]),
+    traces,
+    guides: [{ label: `Threshold ${threshold}`, x: threshold, colour: INK }],
   };
 }
 
 function linkabilityFigure(distances: ScoreDistances, { dSys, floor }: ScoreAnalysis, name: string): Figure {
   const [scores, mated, nonMated] = histogramOf(distances, linkabilityBins(distances.users, distances.impostors));
   const local = mated.map((share, k) => localLinkability(share, nonMated[k]));
-  const [figure] = linkabilityPlots({ distances: scores, mated, nonMated, local }, { value: dSys, floor: floor.dSys });
-  return { ...figure, chart: { ...figure.chart, x: axisUnder(`${name} s`, figure.chart.traces) } };
+  const figure = linkabilityPlot({ distances: scores, mated, nonMated, local }, { value: dSys, floor: floor.dSys });
+  return { ...figure, x: axisUnder(`${name} s`, figure.traces) };
 }
 
 /** Into `folder`/figures, as SVG and in the other `formats`: all of them or none. `subject` says whose scores they show. */
@@ -92,7 +74,7 @@ export async function writeScoreFigures(
   subject: string,
   folder: string,
   formats: FigureFormat[] = [],
-): ReturnType<typeof placeFiles> {
+): Promise<Placed> {
   const distances = distancesOf(genuine, impostor, analysis.direction);
   const name = analysis.direction === "similarity" ? "Similarity" : "Dissimilarity";
   const figures = [
@@ -100,11 +82,6 @@ export async function writeScoreFigures(
     distributionFigure(distances, analysis, name),
     linkabilityFigure(distances, analysis, name),
   ];
-  const files: Files = new Map();
-  for (const format of new Set<FigureFormat>(["svg", ...formats])) {
-    const convert = await CONVERTERS[format]();
-    for (const figure of figures)
-      files.set(`figures/${figure.name}.${format}`, await convert(drawFigure(figure, subject)));
-  }
-  return placeFiles(files, folder);
+  const drawings = figures.map((figure): [string, Drawing] => [`figures/${figure.name}`, drawFigure(figure, subject)]);
+  return placeFiles(await figureFiles(drawings, formats), folder);
 }

@@ -1,7 +1,7 @@
 /** A study's figures as cells. */
-import { counted, percent, thresholdText } from "../../core/wording.ts";
-import type { Estimate, Result } from "../../study/results/results.ts";
-import type { Spelling } from "../../study/results/spelling.ts";
+import { counted, formatCount, percent, thresholdText } from "../../core/wording.ts";
+import type { Estimate, MetricDefinition, Result, Results } from "../../study/results/results.ts";
+import { type Spelling, spellingOf } from "../../study/results/spelling.ts";
 import { differsInGap, type ReadingName, readingOf } from "../estimates.ts";
 import { sentence } from "../text.ts";
 import { BLANK, numberCell, type TableCell } from "./table.ts";
@@ -21,11 +21,15 @@ export function valueCell(estimate: Estimate | undefined, spell: Spelling): Tabl
   const { value, interval, reason, attacker, subjects } = estimate;
   const victims = subjects === undefined ? "" : `, on ${counted(subjects, "victim")}`;
   const why = value === null ? `Does not apply: ${reason ?? "no reason was recorded"}` : reason;
-  const footnotes = [why, attacker && `Strongest attacker: ${attacker}${victims}`].flatMap((note) =>
-    note ? sentence(note) : [],
-  );
+  const notes = [why, attacker && `Strongest attacker: ${attacker}${victims}`];
+  const footnotes = notes.flatMap((note) => (note ? sentence(note) : []));
   return { ...(value === null ? { text: "n/a" } : numberCell(value, spell, interval)), footnotes };
 }
+
+export const metricCell = (results: Results, { metrics }: Result, definition: MetricDefinition): TableCell =>
+  valueCell(metrics[definition.id], spellingOf(definition, results.results));
+
+export const sizeCell = ({ template }: Result): TableCell => numberCell(Math.round(template.sizeInBits), formatCount);
 
 export function readingCell(estimate: Estimate | undefined, name: ReadingName, spell: Spelling = percent): TableCell {
   const { value, interval } = readingOf(estimate, name);

@@ -1,17 +1,19 @@
-/** The table that a paper needs: schemes side by side, under the unprotected system. */
-import { formatCount, listed, percent } from "../../core/wording.ts";
+/** The tables that set schemes side by side: for a paper, under the unprotected system, and ranked. */
+import { formatCount, listed, percent, thresholdText } from "../../core/wording.ts";
 import type { Accuracy, Estimate, MetricDefinition, Result, Results } from "../../study/results/results.ts";
 import { spellingOf } from "../../study/results/spelling.ts";
-import { CASE_TITLES, type CurveCase, casesOf } from "../curves.ts";
+import { CASE_TITLES, type CaseId, casesOf } from "../curves.ts";
 import { estimateIn, type MetricPart } from "../estimates.ts";
-import { choiceLabel, datasetLabel, settingLabel } from "../labels.ts";
-import { datasetRecordOf, distinct, familyOf, groupBy, missesFrr, withinTries, withRole } from "../lookup.ts";
-import { settingsBeside, type View } from "../view.ts";
-import { valueCell } from "./cells.ts";
+import { choiceLabel, datasetLabel, resultTitleOf, settingLabel } from "../labels.ts";
+import { datasetRecordOf, distinct, familyOf, groupBy, missesFrr, ranked, withinTries, withRole } from "../lookup.ts";
+import { assumptionOf } from "../verdict-words.ts";
+import type { View } from "../view.ts";
+import { sizeCell, valueCell } from "./cells.ts";
 import { settingNotes } from "./notes.ts";
 import {
   BLANK,
   numberCell,
+  proseCell,
   rowIfAny,
   type Table,
   type TableCell,
@@ -39,7 +41,7 @@ function complement(estimate: Estimate | undefined): Estimate | undefined {
   return { value: 1 - value, interval: interval && [1 - interval[1], 1 - interval[0]], reason };
 }
 
-const accuracyColumn = (id: CurveCase["id"], title: string, read: (of: Accuracy) => Estimate | undefined): Column => ({
+const accuracyColumn = (id: CaseId, title: string, read: (of: Accuracy) => Estimate | undefined): Column => ({
   group: CASE_TITLES[id],
   title,
   better: title === "EER" ? "lower" : "higher",
@@ -47,7 +49,7 @@ const accuracyColumn = (id: CurveCase["id"], title: string, read: (of: Accuracy)
   unprotected: ({ accuracy }) => valueCell(read(accuracy.unprotected), percent),
 });
 
-const accuracyColumns = (id: CurveCase["id"], fmrs: number[]): Column[] => [
+const accuracyColumns = (id: CaseId, fmrs: number[]): Column[] => [
   accuracyColumn(id, "EER", ({ eer }) => eer),
   ...fmrs.map((fmr) => accuracyColumn(id, `TMR at ${percent(fmr)}`, ({ frrAtFar }) => complement(frrAtFar[fmr]))),
 ];
@@ -139,7 +141,7 @@ export function comparisonTable(results: Results, shown: Result[], isBrief = fal
   const size: Column = {
     group: "",
     title: "Template bits",
-    cell: ({ template }) => numberCell(Math.round(template.sizeInBits), formatCount),
+    cell: sizeCell,
     unprotected(result) {
       const { featureLength, sample } = datasetRecordOf(results, result);
       // An iris code has a bit of mask for each of its own, and sets of points vary in size.
@@ -166,12 +168,60 @@ export function comparisonTable(results: Results, shown: Result[], isBrief = fal
 }
 
 /** The same measures for each value that --vary gave the chosen scheme, at the chosen length. */
-export function sweepTables(view: View, isBrief = false): Table[] {
-  const { results, result } = view;
-  const settings = settingsBeside(view);
-  if (settings.length < 2) return [];
+export function sweepTable({ results, result, settings }: View, isBrief = false): Table | undefined {
+  if (settings.length < 2) return undefined;
   const options = listed(Object.keys(result.varied ?? {}));
   const title = `${familyOf(result)} against ${options} on ${datasetLabel(results, result.dataset)}`;
   const name = ["sweep", result.dataset, familyOf(result)];
-  return [{ ...comparisonTable(results, settings, isBrief, settingLabel), name, title }];
+  return { ...comparisonTable(results, settings, isBrief, settingLabel), name, title };
+}
+
+export function allSizesTable({ results, result, ofDataset, peers }: View): Table | undefined {
+  if (ofDataset.length === peers.length) return undefined;
+  return { ...comparisonTable(results, ofDataset), name: ["comparison-all-sizes", result.dataset] };
+}
+
+const OVER_THE_LIMIT = "No threshold meets the FRR, so it ranks behind all that do.";
+
+export const FRONT_NOTE =
+  "On the front: it meets the FRR, and no other that does is better on template size or stolen-key access without " +
+  "being worse on the other.";
+
+export function isOnFront(result: Result, rivals: Result[]): boolean {
+  const beats = (other: Result): boolean => {
+    const smaller = result.template.sizeInBits - other.template.sizeInBits;
+    const safer = (result.advice?.stolenKeyAccess ?? 0) - (other.advice?.stolenKeyAccess ?? 1);
+    return !missesFrr(other) && smaller >= 0 && safer >= 0 && smaller + safer > 0;
+  };
+  return !missesFrr(result) && !rivals.some(beats);
+}
+
+/** The results of one data set at equal convenience, from the best down. */
+export function rankingTable({ results, ofDataset }: View): Table | undefined {
+  const [{ dataset, advice: first }] = ofDataset;
+  if (!first || results.design) return undefined;
+  const rows = ranked(results, ofDataset).flatMap((result, rank): TableRow[] => {
+    const { advice, threshold } = result;
+    if (!advice) return [];
+    const cells = [
+      { text: threshold.yesOrNo ? "its own" : thresholdText(advice.threshold) },
+      { ...numberCell(advice.frr, percent), footnotes: missesFrr(result) ? [OVER_THE_LIMIT] : [] },
+      numberCell(advice.far, percent),
+      { ...numberCell(advice.stolenKeyAccess, percent, advice.interval), isBest: rank === 0 && ofDataset.length > 1 },
+      proseCell(resultTitleOf(results, advice.metric)),
+      sizeCell(result),
+      { text: isOnFront(result, ofDataset) ? "yes" : "no" },
+    ];
+    return [{ kind: "main", label: choiceLabel(result), cells }];
+  });
+  return {
+    name: ["ranking", dataset],
+    title: `Ranking at an FRR of at most ${percent(first.maxFrr)} on ${datasetLabel(results, dataset)}, ${assumptionOf(results)}`,
+    columns: ["Scheme", "Threshold", "FRR", "FAR", "Opened", "By", "Template bits", "Front"],
+    rows,
+    notes: [
+      `Opened: the share of accounts that the best attacker with the account's key opens ${withinTries(results)}, at the strictest threshold that meets the FRR. Ties go to the lower stolen-key EER.`,
+      FRONT_NOTE,
+    ],
+  };
 }

@@ -12,7 +12,7 @@ import {
   READINGS,
   type ReadingName,
 } from "../estimates.ts";
-import { metricLabel, resultLabel } from "../labels.ts";
+import { metricLabel, pathOf, resultLabel } from "../labels.ts";
 import { inReadingOrder, repeatsOf } from "../lookup.ts";
 import { capitalised, sentence } from "../text.ts";
 import { assumptionOf, verdictLabel, verdictsOf } from "../verdict-words.ts";
@@ -31,7 +31,7 @@ function evidenceOf(estimate: Metric, spell: Spelling): string {
       ? subjects !== undefined && `on ${counted(subjects, "subject")}`
       : `${formatCount(successes)} of ${describeTrials(estimate)}`;
   const scores = attackers.map((each) => `${each.name} (${spell(each.value)})`);
-  return [
+  const parts = [
     zeroEvidence(estimate) ?? trials,
     exact !== undefined && `binomial tail ${spell(exact)}`,
     floor !== undefined && `noise floor ${spell(floor)}`,
@@ -39,9 +39,8 @@ function evidenceOf(estimate: Metric, spell: Spelling): string {
     repeats && `SD ${spell(repeats.sd)} over ${counted(repeats.values.length, "repeat")}`,
     reason,
     scores.length > 1 && `all attackers: ${scores.join("; ")}`,
-  ]
-    .filter(Boolean)
-    .join("; ");
+  ];
+  return parts.filter(Boolean).join("; ");
 }
 
 /** The cell that holds the figure which decided a verdict. */
@@ -61,6 +60,7 @@ function metricRows({ results, result, threshold }: View, definition: MetricDefi
   const { yesOrNo } = result.threshold;
   const needs = definition.needs ? ` Needs: ${sentence(definition.needs)}` : "";
   const explanation = sentence(definition.description) + needs;
+  const verdicts = verdictsOf(result).filter(({ metric }) => metric === definition.id);
   return PARTS.flatMap((part): TableRow[] => {
     const estimate = estimateIn(result.metrics[definition.id], part);
     if (!estimate) return [];
@@ -70,7 +70,7 @@ function metricRows({ results, result, threshold }: View, definition: MetricDefi
       gapCell(estimate, spell),
       readingCell(estimate, "atStolenKeyEer", spell),
     ].map((cell, column) => ({ ...cell, anchor: anchorOf(definition.id, part, READINGS[column]) }));
-    const decided = verdictsOf(result)
+    const decided = verdicts
       .filter((verdict) => figures.some(({ anchor }) => anchor === decidingAnchor(result, verdict)))
       .map((verdict) => `${verdictLabel(verdict, yesOrNo)}: ${verdict.level}. `);
     const evidence = proseCell(decided.join("") + capitalised(evidenceOf(estimate, spell)));
@@ -110,7 +110,7 @@ export function detailTable(view: View): Table {
   const { results, result } = view;
   const sliderTitle = repeatsOf(result) > 1 ? "First repeat at the slider" : "At the slider";
   const table = withoutBlankColumns({
-    name: ["details", result.dataset, result.scheme, String(result.bits)],
+    name: ["details", ...pathOf(result)],
     title: `Every metric of ${resultLabel(results, result)}, ${assumptionOf(results)}`,
     columns: ["Metric", sliderTitle, "Reported", "Worst in gap", "At the stolen-key EER", "Verdicts and evidence"],
     rows: [...thresholdRows(view), ...inReadingOrder(results).flatMap((definition) => metricRows(view, definition))],

@@ -3,25 +3,20 @@ import type { MetricDefinition, Result, Results } from "../../study/results/resu
 import { spellingOf } from "../../study/results/spelling.ts";
 import { acceptedAt, attackCurve, errorsAt } from "../curves.ts";
 import { choiceLabel, lengthLabel, metricLabel, ruleLabel, sweepLabel } from "../labels.ts";
-import { groupBy, isOfTheNine, repeatsOf, sweeps } from "../lookup.ts";
+import { groupBy, nineOf, repeatsOf, sweeps } from "../lookup.ts";
 import { sentence } from "../text.ts";
 import { isSliderMoved, type View } from "../view.ts";
-import { barCell, gapCell, thresholdCell, valueCell } from "./cells.ts";
+import { barCell, gapCell, metricCell, thresholdCell, valueCell } from "./cells.ts";
 import { meanThresholdNotes, settingNotes, termNotes, zeroNotes } from "./notes.ts";
 import { BLANK, heading, numberCell, rowIfAny, type Table, type TableRow } from "./table.ts";
-
-const nineOf = ({ definitions }: Results): MetricDefinition[] => definitions.filter(isOfTheNine);
 
 const legendOf = (each: MetricDefinition): string => metricLabel(each) + (each.id === "A2" ? " (own-key FAR)" : "");
 
 function mainRow(results: Results, result: Result): TableRow {
-  const { threshold, metrics } = result;
-  const cells = nineOf(results).map((each) => valueCell(metrics[each.id], spellingOf(each, results.results)));
-  return {
-    kind: "main",
-    label: lengthLabel(result),
-    cells: [thresholdCell(result, threshold.value), numberCell(threshold.frr, percent), ...cells],
-  };
+  const { value, frr } = result.threshold;
+  const nine = nineOf(results).map((each) => metricCell(results, result, each));
+  const cells = [thresholdCell(result, value), numberCell(frr, percent), ...nine];
+  return { kind: "main", label: lengthLabel(result), cells };
 }
 
 function gapRows(results: Results, result: Result): TableRow[] {
@@ -58,31 +53,24 @@ function areaNotes(shown: Result[]): string[] {
   });
 }
 
-/** The paper's Tables 1 and 2: sizes against A1 to A9. None when the study has none of them. */
-function nineTables(
-  results: Results,
-  shown: Result[],
-  rowsOf: (result: Result) => TableRow[],
-  notes: string[],
-): Table[] {
+/** The paper's Tables 1 and 2: sizes against A1 to A9. It has no rows when the study has none of them. */
+function nineTable(results: Results, shown: Result[], rowsOf: (result: Result) => TableRow[], notes: string[]): Table {
   const nine = nineOf(results);
-  if (nine.length === 0) return [];
-  const rows = sweeps(shown).flatMap((sweep) => [
+  const rows = sweeps(nine.length > 0 ? shown : []).flatMap((sweep) => [
     heading(sweepLabel(results, sweep[0])),
     ...sweep.toReversed().flatMap(rowsOf),
   ]);
-  const table = {
+  return {
     name: ["nine-metrics", shown[0].scheme],
     title: `Rosenberger's metrics${ruleLabel(shown)}`,
     columns: ["Size", "Threshold", "FRR", ...nine.map(({ id }) => id)],
     rows,
     notes: [[`${nine.map(legendOf).join("; ")}.`, ...termNotes(rows)].join(" "), ...notes],
   };
-  return [table];
 }
 
 /** For the chosen scheme, on every data set. */
-export function nineMetricTables(view: View): Table[] {
+export function nineMetricTable(view: View): Table {
   const { results } = view;
   const shown = results.results.filter(({ scheme }) => scheme === view.result.scheme);
   const rowsOf = (result: Result): TableRow[] => {
@@ -90,14 +78,14 @@ export function nineMetricTables(view: View): Table[] {
     return result === view.result ? [...rows, ...sliderRows(view)].map((row) => ({ ...row, isChosen: true })) : rows;
   };
   const notes = [areaNotes(shown), zeroNotes(shown, nineOf(results)), meanThresholdNotes(shown), settingNotes(shown)];
-  return nineTables(results, shown, rowsOf, notes.flat());
+  return nineTable(results, shown, rowsOf, notes.flat());
 }
 
 /** All of `shown` in one short table, which says more only of those that are `featured`. */
-export function briefNineMetricTables(results: Results, shown: Result[], featured: Result[]): Table[] {
+export function briefNineMetricTable(results: Results, shown: Result[], featured: Result[]): Table {
   const rowsOf = (result: Result): TableRow[] => [
     mainRow(results, result),
     ...(featured.includes(result) ? gapRows(results, result) : []),
   ];
-  return nineTables(results, shown, rowsOf, areaNotes(featured));
+  return nineTable(results, shown, rowsOf, areaNotes(featured));
 }

@@ -43,16 +43,16 @@ export function zeroNotes(shown: Result[], definitions: MetricDefinition[]): str
   const zeros = definitions.flatMap(({ id, title, paper }) => {
     const name = paper ? id : `“${title}”`;
     return shown.flatMap(({ dataset, metrics }) => [
-      { dataset, name, estimate: metrics[id] },
-      { dataset, name: `the control of ${name}`, estimate: metrics[id]?.control },
+      { dataset, name, evidence: zeroEvidence(metrics[id]) },
+      { dataset, name: `the control of ${name}`, evidence: zeroEvidence(metrics[id]?.control) },
     ]);
   });
   const datasetCount = distinct(shown.map(({ dataset }) => dataset)).length;
-  const evidenced = zeros.filter(({ estimate }) => zeroEvidence(estimate));
-  return groupBy(evidenced, ({ estimate }) => zeroEvidence(estimate)).map((group) => {
+  return groupBy(zeros, ({ evidence }) => evidence).flatMap((group) => {
+    const [{ evidence }] = group;
     const datasets = distinct(group.map(({ dataset }) => dataset));
     const where = datasets.length < datasetCount ? ` on ${datasets.join(", ")}` : "";
-    return `0 for ${distinct(group.map(({ name }) => name)).join(", ")}${where}: ${zeroEvidence(group[0].estimate)}.`;
+    return evidence ? `0 for ${distinct(group.map(({ name }) => name)).join(", ")}${where}: ${evidence}.` : [];
   });
 }
 
@@ -69,16 +69,13 @@ export const repeatNotes = ([first]: Result[]): string[] =>
   repeatsOf(first) > 1 ? [`Reported values are means over ${repeatsOf(first)} repeats with fresh keys.`] : [];
 
 export function settingNotes(shown: Result[]): string[] {
-  const noteOn = (holds: (result: Result) => boolean | undefined, note: string): string[] => {
-    const schemes = distinct(shown.filter(holds).map(({ scheme }) => scheme));
-    return schemes.length > 0 ? [`${listed(schemes)}: ${note}.`] : [];
-  };
+  const noteOn = (some: Result[], note: string): string[] =>
+    some.length > 0 ? [`${listed(distinct(some.map(({ scheme }) => scheme)))}: ${note}.`] : [];
+  const fixedLength = shown.filter(({ template }) => template.fixedLength);
+  const yesOrNo = shown.filter(({ threshold }) => threshold.yesOrNo);
   return [
     ...repeatNotes(shown),
-    ...noteOn(({ template }) => template.fixedLength, "the scheme sets the code's length, and --bits does not"),
-    ...noteOn(
-      ({ threshold }) => threshold.yesOrNo,
-      "the matcher says only yes or no, so EER is the mean of FAR and FRR",
-    ),
+    ...noteOn(fixedLength, "the scheme sets the code's length, and --bits does not"),
+    ...noteOn(yesOrNo, "the matcher says only yes or no, so EER is the mean of FAR and FRR"),
   ];
 }

@@ -17,6 +17,8 @@ export interface TableCell {
   /** What a verdict rests on, printed after it. */
   evidence?: string;
   footnotes?: string[];
+  /** Their letters, which `printed` gives out. */
+  marks?: string;
   /** Words rather than numbers: it may wrap. */
   isProse?: boolean;
   /** A rate that the page also draws as a bar. */
@@ -56,21 +58,22 @@ export interface Table {
 
 export const BLANK: TableCell = { text: "" };
 
-export const heading = (label: string): TableRow => ({ kind: "heading", label, cells: [] });
-
 export const proseCell = (text: string): TableCell => ({ text, isProse: true });
+
+export const levelCell = (level: Verdict["level"]): TableCell => ({ text: level, level });
 
 export function numberCell(value: number | undefined, spell: Spelling, interval?: [number, number]): TableCell {
   if (value === undefined) return BLANK;
   return { text: spell(value), interval: interval && formatInterval(interval, spell), number: { value, spell } };
 }
 
-export const hasIntervals = ({ rows }: Table): boolean => rows.some(({ cells }) => cells.some((cell) => cell.interval));
+export const cellText = ({ text, evidence }: TableCell): string => (evidence ? `${text}: ${evidence}` : text);
 
-const INTERVAL_NOTE = "Brackets are 95% intervals from resampling subjects.";
+export const heading = (label: string): TableRow => ({ kind: "heading", label, cells: [] });
 
-export const notesOf = (table: Table, intervals: boolean): string[] =>
-  intervals && hasIntervals(table) ? [...table.notes, INTERVAL_NOTE] : table.notes;
+/** No row at all when it has nothing to say. */
+export const rowIfAny = (kind: TableRow["kind"], label: string, cells: TableCell[]): TableRow[] =>
+  cells.some(({ text }) => text !== "") ? [{ kind, label, cells }] : [];
 
 export function withoutBlankColumns(table: Table): Table {
   const isUsed = (_: unknown, column: number): boolean => table.rows.some(({ cells }) => cells[column]?.text);
@@ -80,34 +83,44 @@ export function withoutBlankColumns(table: Table): Table {
   return { ...table, columns: [corner, ...columns.filter(isUsed)], groups, rows };
 }
 
-/** Each column's name after its group's, for the formats whose headings cannot span. */
-export const fullColumns = ({ columns, groups = [] }: Table): string[] =>
-  columns.map((column, index) => (groups[index] ? `${groups[index]}, ${column}` : column));
+const mapCells = (rows: TableRow[], change: (cell: TableCell) => TableCell): TableRow[] =>
+  rows.map((row) => ({ ...row, cells: row.cells.map(change) }));
 
-/** The headings over the columns, each with the position of its first column and their number. */
-export const spansOf = ({ groups = [] }: Table): { title: string; first: number; count: number }[] =>
-  groups.flatMap((title, first) => {
-    const length = groups.slice(first).findIndex((other) => other !== title);
-    return title === groups[first - 1] ? [] : { title, first, count: length < 0 ? groups.length - first : length };
-  });
+export function without(part: "interval" | "evidence", table: Table): Table {
+  return { ...table, rows: mapCells(table.rows, (cell) => ({ ...cell, [part]: undefined })) };
+}
 
-export const cellText = ({ text, evidence }: TableCell): string => (evidence ? `${text}: ${evidence}` : text);
+/** A table without rows is shown nowhere. */
+export const hasRows = (table: Table | undefined): table is Table => table !== undefined && table.rows.length > 0;
 
-/** No row at all when it has nothing to say. */
-export const rowIfAny = (kind: TableRow["kind"], label: string, cells: TableCell[]): TableRow[] =>
-  cells.some(({ text }) => text !== "") ? [{ kind, label, cells }] : [];
+export const hasIntervals = ({ rows }: Table): boolean => rows.some(({ cells }) => cells.some((cell) => cell.interval));
+
+/** What every format needs beside the table itself. */
+export interface PrintedTable extends Table {
+  /** Each column's name after its group's, for the formats whose headings cannot span. */
+  fullColumns: string[];
+  /** The headings over the columns, each with the position of its first column and their number. */
+  spans: { title: string; first: number; count: number }[];
+  /** In reading order. */
+  footnotes: [mark: string, text: string][];
+}
+
+const INTERVAL_NOTE = "Brackets are 95% intervals from resampling subjects.";
 
 const letter = (index: number): string =>
   (index >= 26 ? letter(Math.floor(index / 26) - 1) : "") + String.fromCharCode(97 + (index % 26));
 
-/** Letters a table's footnotes in reading order. */
-export function footnotesOf(table: Table): {
-  marksOf: (cell: TableCell) => string;
-  list: [mark: string, text: string][];
-} {
-  const texts = distinct(table.rows.flatMap((row) => row.cells.flatMap((cell) => cell.footnotes ?? [])));
+export function printed(table: Table): PrintedTable {
+  const { columns, groups = [], rows, notes } = table;
+  const texts = distinct(rows.flatMap((row) => row.cells.flatMap((cell) => cell.footnotes ?? [])));
+  const markOf = (text: string): string => letter(texts.indexOf(text));
+  const firsts = [...groups.keys()].filter((column) => groups[column] !== groups[column - 1]);
   return {
-    marksOf: (cell: TableCell): string => (cell.footnotes ?? []).map((text) => letter(texts.indexOf(text))).join(","),
-    list: texts.map((text, index) => [letter(index), text]),
+    ...table,
+    rows: mapCells(rows, (cell) => ({ ...cell, marks: cell.footnotes?.map(markOf).join(",") })),
+    notes: hasIntervals(table) ? [...notes, INTERVAL_NOTE] : notes,
+    fullColumns: columns.map((column, index) => (groups[index] ? `${groups[index]}, ${column}` : column)),
+    spans: firsts.map((first, k) => ({ title: groups[first], first, count: (firsts[k + 1] ?? groups.length) - first })),
+    footnotes: texts.map((text) => [markOf(text), text]),
   };
 }

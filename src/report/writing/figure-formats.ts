@@ -2,9 +2,11 @@
 import { readFile } from "node:fs/promises";
 import { createRequire } from "node:module";
 import { buffer } from "node:stream/consumers";
+import { InputError } from "../../core/errors.ts";
 import type { Drawing } from "../figures/svg.ts";
+import type { Files } from "./output-folder.ts";
 
-export type Converter = (drawing: Drawing) => Promise<Uint8Array>;
+type Converter = (drawing: Drawing) => Promise<Uint8Array>;
 
 const FONT = "@expo-google-fonts/arimo/400Regular/Arimo_400Regular.ttf";
 const POINTS_PER_PIXEL = 0.75;
@@ -48,10 +50,23 @@ async function pngConverter(): Promise<Converter> {
   };
 }
 
-async function svgConverter(): Promise<Converter> {
-  return async ({ svg }: Drawing): Promise<Uint8Array> => Buffer.from(`${svg.source}\n`);
-}
+const svgConverter =
+  async (): Promise<Converter> =>
+  async ({ svg }: Drawing) =>
+    Buffer.from(`${svg.source}\n`);
 
-export const CONVERTERS = { svg: svgConverter, pdf: pdfConverter, png: pngConverter };
+const CONVERTERS = { svg: svgConverter, pdf: pdfConverter, png: pngConverter };
 
 export type FigureFormat = keyof typeof CONVERTERS;
+
+/** Each drawing as SVG and in the other `formats`, under its path and the format's extension. */
+export async function figureFiles(drawings: [string, Drawing][], formats: FigureFormat[] = []): Promise<Files> {
+  const unknown = formats.find((format) => !Object.hasOwn(CONVERTERS, format));
+  if (unknown !== undefined) throw new InputError(`There is no figure format "${unknown}". Choose pdf or png.`);
+  const files: Files = new Map();
+  for (const format of new Set<FigureFormat>(["svg", ...formats])) {
+    const convert = await CONVERTERS[format]();
+    for (const [path, drawing] of drawings) files.set(`${path}.${format}`, await convert(drawing));
+  }
+  return files;
+}

@@ -1,18 +1,5 @@
 /** Puts one study's files into a folder: all or none, never over or among those of another study or of the user. */
-import {
-  accessSync,
-  constants,
-  cpSync,
-  existsSync,
-  lstatSync,
-  mkdirSync,
-  readFileSync,
-  renameSync,
-  rmdirSync,
-  statSync,
-  utimesSync,
-  writeFileSync,
-} from "node:fs";
+import * as fs from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
@@ -30,23 +17,24 @@ const STALLED_MS = 10_000;
 
 /** Contents by path within the folder. */
 export type Files = Map<string, string | Uint8Array>;
-interface Placed {
+export interface Placed {
+  /** The folder asked for, or a new one inside it when a file of the user's was in the way. */
   readonly folder: string;
   readonly movedEarlierTo?: string;
 }
 type Move = [from: string, to: string];
 
-const isTaken = (path: string): boolean => lstatSync(path, { throwIfNoEntry: false }) !== undefined;
+const isTaken = (path: string): boolean => fs.lstatSync(path, { throwIfNoEntry: false }) !== undefined;
 
 export function ourFiles(folder: string): string[] {
   const list = join(folder, LIST_FILE);
-  const names = existsSync(list) ? readFileSync(list, "utf8").split(/\r?\n/) : [];
-  return [...new Set(names)].filter((name) => OUR_NAMES.test(name) && existsSync(join(folder, name)));
+  const names = fs.existsSync(list) ? fs.readFileSync(list, "utf8").split(/\r?\n/) : [];
+  return [...new Set(names)].filter((name) => OUR_NAMES.test(name) && fs.existsSync(join(folder, name)));
 }
 
 function holdsResults(folder: string, json: string | Uint8Array | undefined): boolean {
   try {
-    return isDeepStrictEqual(JSON.parse(readFileSync(join(folder, RESULTS_FILE), "utf8")), JSON.parse(String(json)));
+    return isDeepStrictEqual(JSON.parse(fs.readFileSync(join(folder, RESULTS_FILE), "utf8")), JSON.parse(String(json)));
   } catch {
     return false;
   }
@@ -57,14 +45,14 @@ export function checkOutputFolder(folder: string, json?: string): void {
   try {
     if (folder === "") throw new InputError("--out is empty. Name a folder.");
     let existing = resolve(folder);
-    while (!existsSync(existing)) existing = dirname(existing);
-    if (!statSync(existing).isDirectory()) throw new Error(`${existing} is not a folder`);
-    accessSync(existing, constants.W_OK | constants.X_OK);
+    while (!fs.existsSync(existing)) existing = dirname(existing);
+    if (!fs.statSync(existing).isDirectory()) throw new Error(`${existing} is not a folder`);
+    fs.accessSync(existing, fs.constants.W_OK | fs.constants.X_OK);
     const trial = scratchPath(existing);
-    mkdirSync(trial);
-    rmdirSync(trial);
+    fs.mkdirSync(trial);
+    fs.rmdirSync(trial);
 
-    if (!existsSync(folder) && isTaken(folder)) throw new Error("it is a link to nothing");
+    if (!fs.existsSync(folder) && isTaken(folder)) throw new Error("it is a link to nothing");
 
     const harmless = [...ourFiles(folder), ...(json && holdsResults(folder, json) ? [RESULTS_FILE] : [])];
     const foreign = [RESULTS_FILE, REPORT_FILE].find((name) => isTaken(join(folder, name)) && !harmless.includes(name));
@@ -72,7 +60,7 @@ export function checkOutputFolder(folder: string, json?: string): void {
       throw new InputError(`${join(folder, foreign)}: btpeval did not put it there. Move it, or choose another --out.`);
     }
     for (const path of ["tables", "figures", "scores", "earlier"].map((name) => join(folder, name))) {
-      if (isTaken(path) && !statSync(path).isDirectory()) throw new Error(`${path} is not a folder`);
+      if (isTaken(path) && !fs.statSync(path).isDirectory()) throw new Error(`${path} is not a folder`);
     }
   } catch (error) {
     throw unwritable(folder, error);
@@ -90,12 +78,12 @@ function moveAllOrNone(moves: Move[]): void {
   const done: Move[] = [];
   try {
     for (const [from, to] of moves) {
-      mkdirSync(dirname(to), { recursive: true });
-      renameSync(from, to);
+      fs.mkdirSync(dirname(to), { recursive: true });
+      fs.renameSync(from, to);
       done.push([from, to]);
     }
   } catch (error) {
-    for (const [from, to] of done.reverse()) renameSync(to, from);
+    for (const [from, to] of done.reverse()) fs.renameSync(to, from);
     throw error;
   }
 }
@@ -105,7 +93,7 @@ function removeEmptiedFolders(folder: string, names: string[]): void {
     dirname(name) === "." ? [] : [dirname(name), ...ancestorsOf(dirname(name))];
   for (const name of new Set(names.flatMap(ancestorsOf).sort().reverse())) {
     try {
-      rmdirSync(join(folder, name));
+      fs.rmdirSync(join(folder, name));
     } catch {
       // It still holds something.
     }
@@ -120,28 +108,28 @@ function publish(staging: string, folder: string, files: Files): Placed {
     const content = files.get(name);
     // Files not asked for this time, such as PDFs, stay if the report shows that they came from the same results.
     if (content === undefined) return name !== REPORT_FILE && isCurrent(REPORT_FILE);
-    return earlier.includes(name) && readFileSync(join(folder, name)).equals(Buffer.from(content));
+    return earlier.includes(name) && fs.readFileSync(join(folder, name)).equals(Buffer.from(content));
   };
   // Drawing the same results again displaces only what has changed, such as a table edited by hand.
   const outgoing = earlier.filter((name) => !(sameResults && isCurrent(name)));
   const incoming = [...files.keys()].filter((name) => !(sameResults && isCurrent(name)));
   const kept = earlier.filter((name) => !outgoing.includes(name));
-  const writeList = (names: string[]): void => writeFileSync(join(staging, LIST_FILE), `${names.join("\n")}\n`);
+  const writeList = (names: string[]): void => fs.writeFileSync(join(staging, LIST_FILE), `${names.join("\n")}\n`);
 
   if (incoming.some((name) => isTaken(join(folder, name)) && !outgoing.includes(name))) {
     // A file of the user's is in the way, and a refusal now would throw the computing away.
     const beside = datedFolder(join(folder, "results-"), new Date());
     writeList([...files.keys()]);
-    renameSync(staging, beside);
+    fs.renameSync(staging, beside);
     return { folder: beside };
   }
 
   const list = join(folder, LIST_FILE);
   const earlierList = join(staging, "earlier-list");
-  const archive = outgoing.length > 0 ? datedFolder(join(folder, "earlier/"), statSync(list).mtime) : undefined;
+  const archive = outgoing.length > 0 ? datedFolder(join(folder, "earlier/"), fs.statSync(list).mtime) : undefined;
   writeList([...kept, ...incoming]);
   // The list is replaced in one step, so that wherever a kill falls, it names all our files in the folder.
-  if (existsSync(list)) cpSync(list, earlierList, { preserveTimestamps: true });
+  if (fs.existsSync(list)) fs.cpSync(list, earlierList, { preserveTimestamps: true });
   const movesOut = (to: string): Move[] => [
     ...outgoing.toReversed().map((name): Move => [join(folder, name), join(to, name)]),
     [earlierList, join(to, LIST_FILE)],
@@ -151,7 +139,7 @@ function publish(staging: string, folder: string, files: Files): Placed {
     // results.json leaves first and arrives last, so that it vouches for the files around it.
     moveAllOrNone([...(archive ? movesOut(archive) : []), ...movesIn]);
   } catch (error) {
-    if (existsSync(earlierList)) renameSync(earlierList, list);
+    if (fs.existsSync(earlierList)) fs.renameSync(earlierList, list);
     throw error;
   }
   removeEmptiedFolders(folder, outgoing);
@@ -160,13 +148,13 @@ function publish(staging: string, folder: string, files: Files): Placed {
 
 /** A run's scratch folder is also its claim: one that sees another's, having made its own, gives way. */
 function placeIfAlone(files: Files, folder: string, scratch: string): Placed | undefined {
-  mkdirSync(scratch);
+  fs.mkdirSync(scratch);
   if (sweepScratch(folder).some(({ path, idleMs }) => path !== scratch && idleMs < STALLED_MS)) return undefined;
   const staging = join(scratch, "new");
   for (const [name, content] of files) {
-    mkdirSync(dirname(join(staging, name)), { recursive: true });
-    writeFileSync(join(staging, name), content);
-    utimesSync(scratch, new Date(), new Date());
+    fs.mkdirSync(dirname(join(staging, name)), { recursive: true });
+    fs.writeFileSync(join(staging, name), content);
+    fs.utimesSync(scratch, new Date(), new Date());
   }
   return publish(staging, folder, files);
 }
@@ -174,7 +162,7 @@ function placeIfAlone(files: Files, folder: string, scratch: string): Placed | u
 /** Runs that end together take turns. */
 export async function placeFiles(files: Files, folder: string): Promise<Placed> {
   try {
-    mkdirSync(folder, { recursive: true });
+    fs.mkdirSync(folder, { recursive: true });
     for (;;) {
       const placed = await withScratch(folder, (scratch) => placeIfAlone(files, folder, scratch));
       if (placed) return placed;

@@ -1,23 +1,31 @@
 /** The built library, as users import it. */
-import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
-import { fileURLToPath } from "node:url";
-import { chromium } from "playwright-core";
-import { expect, test } from "vitest";
-import { createDataset, evaluate, InputError } from "../dist/index.js";
-import { findProgram, needs } from "./support/programs.ts";
+import { expect, onTestFinished, test, vi } from "vitest";
+import * as library from "../dist/index.js";
+import { launchChromium } from "./report/browser.ts";
+import { needs } from "./support/programs.ts";
 import { generatedRows } from "./support/subjects.ts";
 
-const inProject = (path) => fileURLToPath(new URL(`../${path}`, import.meta.url));
-const example = (name) =>
-  execFileSync(process.execPath, [inProject("node_modules/jiti/lib/jiti-cli.mjs"), inProject(`examples/${name}`)], {
-    encoding: "utf8",
-  });
+const { createDataset, evaluate, InputError } = library;
 const { features, labels } = generatedRows({ subjects: 10, noise: 1.1, offset: 1 });
 
-test("the examples run", () => {
-  expect(example("study.ts")).toMatch(/^128 bits: A6 is [\d.]+, .*\n512 bits/);
-  expect(JSON.parse(example("my-attack.ts"))).toMatchObject({ attempts: 48 * 693, worstInGap: expect.any(Number) });
+async function printedBy(example) {
+  const log = vi.spyOn(console, "log").mockImplementation(() => {});
+  log.mockClear();
+  await import(`../examples/${example}.ts`);
+  return log.mock.calls.join("\n");
+}
+
+test("the examples run", async () => {
+  // Both begin by making the demo's data, which takes longer than their studies, so it is made once.
+  const data = await library.demoDataset();
+  vi.doMock("btpeval", () => ({ ...library, demoDataset: async () => data }));
+  onTestFinished(() => vi.doUnmock("btpeval"));
+  expect(await printedBy("study")).toMatch(/^128 bits: A6 is [\d.]+, .*\n512 bits/);
+  expect(JSON.parse(await printedBy("my-attack"))).toMatchObject({
+    attempts: 48 * 693,
+    worstInGap: expect.any(Number),
+  });
 });
 
 test("an abort rejects with its reason, before or during the run, and bad input is an InputError", async () => {
@@ -34,14 +42,17 @@ test("an abort rejects with its reason, before or during the run, and bad input 
 });
 
 test.runIf(needs("chromium"))("a browser gives the same results as Node's threads", async () => {
-  const options = { scheme: ["biohashing", "biophasor", "iom-grp"], bits: 64, metrics: "paper" };
-  const browser = await chromium.launch({
-    executablePath: findProgram("chromium"),
-    args: ["--disable-background-networking"],
-  });
+  const options = {
+    scheme: ["biohashing", "biophasor", "iom-grp"],
+    bits: 64,
+    metrics: "paper",
+    attempts: 60,
+    attackerKeys: 12,
+  };
+  const browser = await launchChromium();
   try {
     const page = await browser.newPage();
-    const source = JSON.stringify(readFileSync(inProject("dist/browser.js"), "utf8"));
+    const source = JSON.stringify(readFileSync(new URL("../dist/browser.js", import.meta.url), "utf8"));
     const input = JSON.stringify({ features: features.map((row) => [...row]), labels });
     const inBrowser =
       await page.evaluate(`import(URL.createObjectURL(new Blob([${source}], { type: "text/javascript" })))

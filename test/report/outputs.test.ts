@@ -7,8 +7,7 @@ import Papa from "papaparse";
 import { beforeAll, describe, expect, it } from "vitest";
 import schema from "../../schema/results.schema.json" with { type: "json" };
 import { InputError } from "../../src/core/errors.ts";
-import { isTable, SECTIONS } from "../../src/report/catalogue.ts";
-import { figureFiles, tableFiles } from "../../src/report/files.ts";
+import { exhibitsIn, isTable, SECTIONS } from "../../src/report/catalogue.ts";
 import { resultsJsonSchema } from "../../src/report/formats/json-schema.ts";
 import { latexDocument } from "../../src/report/formats/latex.ts";
 import { latexText } from "../../src/report/formats/latex-text.ts";
@@ -19,14 +18,25 @@ import { terminalReport } from "../../src/report/terminal.ts";
 import { viewOf } from "../../src/report/view.ts";
 import { loadResults } from "../../src/report/writing/load-results.ts";
 import { writeOutputs } from "../../src/report/writing/write-outputs.ts";
+import { commandIn } from "../cli/in-process.ts";
 import { btpeval, scratchFolder } from "../support/command.ts";
 import { needs } from "../support/programs.ts";
 import { generatedCsv } from "../support/subjects.ts";
-import { evaluated, numberIn, ODD_DATASET, ODD_SCHEME, withOddNames, YES_OR_NO } from "./results.ts";
+import {
+  evaluated,
+  figuresOf,
+  filesOf,
+  numberIn,
+  ODD_DATASET,
+  ODD_SCHEME,
+  usualStudy,
+  withOddNames,
+  YES_OR_NO,
+} from "./results.ts";
 
 const NINE = ["A1", "A2", "A3", "A4", "A5", "A6", "A7", "A8", "A9"];
 const folder = scratchFolder();
-const study = await evaluated();
+const study = await usualStudy();
 const everyMetric = await evaluated({ scheme: "biohashing", bits: 16, metrics: "all", keys: "shared" }, [10]);
 
 const read = (name) => readFileSync(join(folder, name), "utf8");
@@ -36,8 +46,7 @@ const readable = (results) => [
   terminalReport(results, { details: true }),
   reportHtml(results).split("<script")[0],
   answerHtml(results),
-  ...tableFiles(results, true).map(([, content]) => content),
-  ...figureFiles(results, true).map(([, { svg }]) => svg.source),
+  ...Object.values(filesOf(results, true)),
 ];
 
 function expectNine(cells, { threshold, metrics }) {
@@ -177,7 +186,7 @@ describe("tables", () => {
     const [result] = structuredClone(study.results);
     result.metrics.A4 = { value: null, reason: "there is no such thing here" };
     const one = { ...study, results: [result] };
-    const files = Object.fromEntries(tableFiles(one));
+    const files = filesOf(one);
     expect(rowsOf(files["tables/nine-metrics.csv"])[0].A4).toBeNull();
     for (const text of [
       terminalReport(one),
@@ -188,11 +197,11 @@ describe("tables", () => {
       expect(text).toContain("n/a");
       expect(text).toContain("Does not apply: there is no such thing here.");
     }
-    expect(figureFiles(one).find(([path]) => path.endsWith("/attacks"))[1].svg.source).not.toContain("A4");
+    expect(figuresOf(one).attacks).not.toContain("A4");
   });
 
   it("keep names as text in CSV and Markdown", () => {
-    const files = Object.fromEntries(tableFiles(withOddNames(study), true));
+    const files = filesOf(withOddNames(study), true);
     expect(rowsOf(files["tables/metrics.csv"])[0]).toMatchObject({
       dataset: `'${ODD_DATASET}`,
       scheme: `'${ODD_SCHEME}`,
@@ -218,7 +227,7 @@ describe.runIf(needs("pdflatex") && needs("pdftotext"))("LaTeX", () => {
   const MISFITS = /Float too large|Overfull|multiply.defined/;
 
   it("compiles all.tex, with names as text", () => {
-    const { log, text } = typeset(Object.fromEntries(tableFiles(withOddNames(study)))["tables/all.tex"]);
+    const { log, text } = typeset(filesOf(withOddNames(study))["tables/all.tex"]);
     expect(log).not.toMatch(MISFITS);
     expect(text).toContain("@[x] \\input{y} 5% $");
     expect(text).toContain("(U+6307)");
@@ -228,7 +237,7 @@ describe.runIf(needs("pdflatex") && needs("pdftotext"))("LaTeX", () => {
     "fits every download of the page into a %s article, and loses no metric",
     (layout) => {
       const downloadsOf = (results) =>
-        SECTIONS.map(({ exhibits }) => exhibits(viewOf(results, { scheme: "biophasor" }))).flatMap((all) =>
+        SECTIONS.map((section) => exhibitsIn(section, viewOf(results, { scheme: "biophasor" }))).flatMap((all) =>
           all.flatMap((each, index) => (isTable(each) ? downloadOf(all, `${index} LaTeX`).content : [])),
         );
       const tables = [...downloadsOf(everyMetric), ...downloadsOf(study)].map((table) => `${table}\\clearpage`);
@@ -245,7 +254,7 @@ describe.runIf(needs("pdflatex") && needs("pdftotext"))("LaTeX", () => {
     const results = structuredClone(study.results.filter(({ dataset, bits }) => dataset === "set0" && bits === 64));
     results[0].accuracy.normal.eer.value = 0.5;
     results[1].accuracy.normal.eer.value = 0.00001;
-    const source = Object.fromEntries(tableFiles({ ...study, results }))["tables/comparison.set0.tex"];
+    const source = filesOf({ ...study, results })["tables/comparison.set0.tex"];
     expect(source).toMatch(/\\begin\{tabular\}\{lr+\}/);
     expect(source).toContain("biohashing, 64 bits & 64 & 50.00\\% &");
     expect(source).toContain("biophasor, 64 bits & 64 & \\textbf{\\textless{}0.01\\%} &");
@@ -283,7 +292,7 @@ describe("figures", () => {
       "Detection error trade-off (DET)",
       "biophasor, 16 bits, on set0",
     ]);
-    const exhibits = SECTIONS.flatMap((section) => section.exhibits(viewOf(study)));
+    const exhibits = SECTIONS.flatMap((section) => exhibitsIn(section, viewOf(study)));
     const { content } = downloadOf(
       exhibits,
       `${exhibits.findIndex(({ name }) => name === "unprotected-distances")} SVG`,
@@ -292,9 +301,8 @@ describe("figures", () => {
   });
 
   it("give the revocability figure its means and spreads", () => {
-    const [, { svg }] = figureFiles(everyMetric).find(([path]) => path.endsWith("/revocability"));
     const { mean, sd } = everyMetric.results[0].revocability.otherKeys;
-    expect(svg.source).toContain(`other keys: ${mean.toFixed(3)} ± ${sd.toFixed(3)}`);
+    expect(figuresOf(everyMetric).revocability).toContain(`other keys: ${mean.toFixed(3)} ± ${sd.toFixed(3)}`);
   });
 
   it("come as PNG and as PDF with its font on request, the same each time", async () => {
@@ -341,11 +349,11 @@ describe("every output", () => {
   });
 });
 
-it("the command gives requirements and their outcomes in the terminal, the report and results.json", () => {
+it("the command gives requirements and their outcomes in the terminal, the report and results.json", async () => {
   const cwd = scratchFolder();
   writeFileSync(join(cwd, "people.csv"), generatedCsv({ subjects: 10 }));
   const flags = "--scheme biohashing --bits 32 --metrics A6 --threshold 0 --require A6<0.5 --out .".split(" ");
-  const { status, stdout } = btpeval(["evaluate", "people.csv", ...flags], { cwd });
+  const { status, stdout } = await commandIn(cwd, ["evaluate", "people.csv", ...flags, "--workers", "1"]);
   const { requirements } = JSON.parse(readFileSync(join(cwd, "results.json"), "utf8"));
   expect([status, requirements.map(({ passed }) => passed)]).toEqual([1, [true, false]]);
   expect(stdout).toMatch(/FRR 100%, FAR 0%.*A6<0\.5: passed.*frr<=0\.1 .*: failed/s);
@@ -374,7 +382,7 @@ it("keeps times and scores in files of their own, which btpeval report takes alo
   const out = scratchFolder();
   const copy = scratchFolder();
   await writeOutputs(everyMetric, out, { extras: { times, scores } });
-  expect(btpeval(["report", out, "--out", copy]).status).toBe(0);
+  expect((await commandIn(out, ["report", out, "--out", copy])).status).toBe(0);
   const copied = (name) => readFileSync(join(copy, name), "utf8");
   expect(copied("report.html")).toBe(readFileSync(join(out, "report.html"), "utf8"));
   expect(copied("tables/times.tex")).toContain("16 & 2.000 & 0.400 & 0.500");
@@ -384,7 +392,7 @@ it("keeps times and scores in files of their own, which btpeval report takes alo
 
 describe("with --vary", async () => {
   const options = { scheme: "iom-grp", bits: 16, metrics: "stolenKeyAccess" };
-  const sweepOf = (results) => figureFiles(results).filter(([path]) => path.endsWith("/sweep"));
+  const pathsTo = (name) => Object.keys(filesOf(varied)).filter((path) => path.endsWith(`/${name}`));
   const varied = await evaluated({ ...options, vary: { q: [2, 4, 8], enrol: [1, 2] } }, [12]);
   const [{ scheme }] = varied.datasets[0].recommendation.ranking;
   const best = varied.results.find((result) => result.scheme === scheme);
@@ -403,11 +411,11 @@ describe("with --vary", async () => {
     expect(beaten).toMatch(
       new RegExp(`(choose|The best is) other.*best setting of iom-grp is q=${best.varied.q}`, "s"),
     );
-    expect(figureFiles(varied).filter(([path]) => path.endsWith("/det"))).toHaveLength(1);
+    expect(pathsTo("det")).toHaveLength(1);
   });
 
   it("one table and the summary have a row for each setting", () => {
-    const files = Object.fromEntries(tableFiles(varied));
+    const files = filesOf(varied);
     const rows = files["tables/sweep.set0.iom-grp.md"]
       .replaceAll("*", "")
       .match(/^\| q=.*/gm)
@@ -429,10 +437,10 @@ describe("with --vary", async () => {
 
   it("two options make a heat map, and one a line", () => {
     const chartOf = (results) =>
-      SECTIONS.flatMap(({ exhibits }) => exhibits(viewOf(results))).find(({ name }) => name === "sweep").chart;
+      SECTIONS.flatMap((section) => exhibitsIn(section, viewOf(results))).find(({ name }) => name === "sweep");
     const { tiles, x, y } = chartOf(varied);
     const marked = tiles.filter(({ isMarked }) => isMarked);
-    expect([tiles.length, sweepOf(varied).length]).toEqual([6, 1]);
+    expect([tiles.length, pathsTo("sweep").length]).toEqual([6, 1]);
     expect(marked.map((tile) => [x.ticks[tile.x][1], y.ticks[tile.y][1], tile.shade])).toEqual([
       [String(best.varied.q), String(best.varied.enrol), best.advice.stolenKeyAccess],
     ]);
@@ -452,11 +460,11 @@ describe("btpeval report", () => {
       expect(readFileSync(join(cwd, name), "utf8"), name).toBe(read(name));
   });
 
-  it("draws results of the last release beside them, and leaves them as they are", () => {
+  it("draws results of the last release beside them, and leaves them as they are", async () => {
     const cwd = scratchFolder();
     const stored = readFileSync(new URL("../released/0.1.0/results.json", import.meta.url), "utf8");
     writeFileSync(join(cwd, "results.json"), stored);
-    expect(btpeval(["report", "."], { cwd }).stdout).toMatch(/^Irreversibility +broken/m);
+    expect((await commandIn(cwd, ["report", "."])).stdout).toMatch(/^Irreversibility +broken/m);
     expect(readFileSync(join(cwd, "results.json"), "utf8")).toBe(stored);
     expect(readFileSync(join(cwd, "report.html"), "utf8")).toContain('data-figure="multiplicity-cosine"');
   });

@@ -1,27 +1,29 @@
 import { readFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import Papa from "papaparse";
-import { type Browser, chromium } from "playwright-core";
+import type { Browser, Page } from "playwright-core";
 import { afterAll, afterEach, beforeAll, describe, expect, it } from "vitest";
-import { figureFiles } from "../../src/report/files.ts";
 import { writeOutputs } from "../../src/report/writing/write-outputs.ts";
 import type { Results } from "../../src/study/results/results.ts";
 import { checkRequirements } from "../../src/study/verdicts/requirements.ts";
 import { scratchFolder } from "../support/command.ts";
-import { findProgram, needs } from "../support/programs.ts";
-import { evaluated, numberIn, ODD_DATASET, ODD_SCHEME, withOddNames } from "./results.ts";
+import { needs } from "../support/programs.ts";
+import { launchChromium } from "./browser.ts";
+import { figuresOf, numberIn, ODD_DATASET, ODD_SCHEME, usualStudy, withOddNames } from "./results.ts";
 
 describe.runIf(needs("chromium"))("report.html in Chromium", () => {
   let browser: Browser;
   let study: Results;
   let report: string;
+  let tab: Page;
   let troubles = [];
 
   beforeAll(async () => {
-    study = withOddNames(await evaluated({ bits: [16, 32] }));
+    study = withOddNames(await usualStudy());
     study.requirements = checkRequirements(study, ["A6<0", "frr<=1"]);
     ({ report } = await writeOutputs(study, scratchFolder()));
-    browser = await chromium.launch({ executablePath: findProgram("chromium") });
+    browser = await launchChromium();
+    tab = await watchedTab();
   });
   afterAll(() => browser?.close());
   afterEach(() => {
@@ -30,13 +32,28 @@ describe.runIf(needs("chromium"))("report.html in Chromium", () => {
     expect(seen).toEqual([]);
   });
 
-  async function open(options = {}, fragment = "") {
+  async function watchedTab(options = {}) {
     const page = await browser.newPage(options);
-    const address = pathToFileURL(report).href;
     page.on("console", (message) => troubles.push(message.text()));
     page.on("pageerror", (error) => troubles.push(error));
-    page.on("request", (request) => !request.url().startsWith(address) && troubles.push(request.url()));
-    await page.goto(address + fragment);
+    page.on(
+      "request",
+      (request) => !request.url().startsWith(pathToFileURL(report).href) && troubles.push(request.url()),
+    );
+    return page;
+  }
+
+  /** One tab serves all, since a new one costs more than the page itself. */
+  async function blank({ viewport = { width: 1280, height: 720 }, media = "screen" } = {}) {
+    await tab.goto("about:blank");
+    await tab.setViewportSize(viewport);
+    await tab.emulateMedia({ media });
+    return tab;
+  }
+
+  async function open(options = {}, fragment = "") {
+    const page = await blank(options);
+    await page.goto(pathToFileURL(report).href + fragment);
     return page;
   }
 
@@ -97,14 +114,16 @@ describe.runIf(needs("chromium"))("report.html in Chromium", () => {
     },
   );
 
-  it("shows the same result's verdict when its link is opened in a new tab", async () => {
+  it("shows the same result's verdict when its link is opened afresh", async () => {
     const page = await open();
     await choose(page, "Data set", "set1");
     await choose(page, "Size", "16 bits");
+    const links = await page.$$eval('[data-table="threats"] tbody tr:last-child a', (all) =>
+      all.map(({ hash }) => hash),
+    );
     for (const [column, scheme] of [ODD_SCHEME, "biophasor"].entries()) {
-      const link = page.locator('[data-table="threats"] tbody tr:last-child a').nth(column);
-      const tab = await open({}, await link.getAttribute("href"));
-      expect(await tab.textContent("#attacks .subject")).toBe(`${scheme}, 16 bits, on set1`);
+      await open({}, links[column]);
+      expect(await page.textContent("#attacks .subject")).toBe(`${scheme}, 16 bits, on set1`);
     }
   });
 
@@ -132,8 +151,7 @@ describe.runIf(needs("chromium"))("report.html in Chromium", () => {
     const expected = ["biophasor, 16 bits, on set1", expect.stringMatching(/^0\.1875 /)];
     await page.reload();
     expect(await viewOf(page)).toEqual(expected);
-    const other = await browser.newPage();
-    await other.goto(page.url());
+    const other = await open({}, new URL(page.url()).hash);
     expect(await viewOf(other)).toEqual(expected);
     expect((await other.locator("#sizes").boundingBox()).y).toBeLessThan(150);
   });
@@ -227,8 +245,7 @@ describe.runIf(needs("chromium"))("report.html in Chromium", () => {
   });
 
   it("fits an A4 page in print, without its controls, and has the whole answer on the first", async () => {
-    const page = await open({ viewport: { width: 688, height: 1000 } });
-    await page.emulateMedia({ media: "print" });
+    const page = await open({ viewport: { width: 688, height: 1000 }, media: "print" });
     expect(await page.isVisible("#controls")).toBe(false);
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(688);
     const { y, height } = await page.locator("#verdicts").boundingBox();
@@ -239,7 +256,7 @@ describe.runIf(needs("chromium"))("report.html in Chromium", () => {
   });
 
   it("has an answer for notebooks, whose style reaches nothing around it", async () => {
-    const page = await browser.newPage();
+    const page = await blank();
     await page.setContent(
       `<ul id="other"><li>x</li></ul>${readFileSync(report.replace(/report\.html$/, "answer.html"), "utf8")}`,
     );
@@ -251,20 +268,16 @@ describe.runIf(needs("chromium"))("report.html in Chromium", () => {
   });
 
   it("can be read without scripts", async () => {
-    const page = await open({ javaScriptEnabled: false });
+    const page = await watchedTab({ javaScriptEnabled: false });
+    await page.goto(pathToFileURL(report).href);
     expect(await page.isVisible('[data-figure="det"] svg')).toBe(true);
     expect(await page.isVisible("#controls")).toBe(false);
   });
 
   it("has SVG files that parse, with all their text inside the picture", async () => {
-    const page = await browser.newPage();
-    const oneOfEach = new Map(
-      figureFiles(study, true)
-        .toReversed()
-        .map(([path, { svg }]) => [path.split("/").pop(), svg.source]),
-    );
-    expect(oneOfEach.size).toBeGreaterThan(12);
-    const sources = [...oneOfEach];
+    const page = await blank();
+    const sources = Object.entries(figuresOf(study, true));
+    expect(sources.length).toBeGreaterThan(12);
     const faults = await page.evaluate(
       (all) =>
         all.flatMap(([name, source]) => {

@@ -1,4 +1,5 @@
 import { createDataset, evaluate } from "../../dist/browser.js";
+import { studyFiles } from "../../src/report/files.ts";
 import { generatedRows } from "../support/subjects.ts";
 
 /** A metric of each shape that the report draws. The others cost far more, and one study in outputs.test.ts has them all. */
@@ -11,6 +12,26 @@ export function evaluated(options = {}, subjectCounts = [12, 10]) {
     createDataset({ name: `set${index}`, ...generatedRows({ subjects, noise: 1.1, offset: 0.5, seed: index + 1 }) }),
   );
   return evaluate(datasets, { ...QUICK, bits: [16, 64], ...options });
+}
+
+let usual: ReturnType<typeof evaluated>;
+
+/** Two schemes at two sizes on two data sets. It is run once for all the files that read it, so do not change it. */
+export function usualStudy() {
+  usual ??= evaluated();
+  return usual;
+}
+
+/** The text of each table, and the SVG of each figure, by its path. */
+export function filesOf(results, details = false) {
+  const { texts, drawings } = studyFiles(results, { details });
+  return Object.fromEntries([...texts, ...drawings.map(([path, { svg }]) => [path, svg.source])]);
+}
+
+/** The SVG of the first figure of each name. */
+export function figuresOf(results, details = false) {
+  const { drawings } = studyFiles(results, { details });
+  return Object.fromEntries(drawings.toReversed().map(([path, { svg }]) => [path.split("/").pop(), svg.source]));
 }
 
 /** A printed number, in per cent or not. */

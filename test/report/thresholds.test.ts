@@ -1,11 +1,10 @@
 import Papa from "papaparse";
 import { describe, expect, it } from "vitest";
-import { figureFiles, tableFiles } from "../../src/report/files.ts";
 import { sliderReading } from "../../src/report/page/controls.ts";
 import { detailTable } from "../../src/report/tables/details.ts";
 import { terminalReport } from "../../src/report/terminal.ts";
 import { viewOf } from "../../src/report/view.ts";
-import { evaluated, numberIn, YES_OR_NO } from "./results.ts";
+import { evaluated, figuresOf, filesOf, numberIn, YES_OR_NO } from "./results.ts";
 
 const ratesOf = ({ results: [{ threshold, metrics }] }) => [threshold.frr, threshold.far, metrics.A6.value];
 
@@ -18,13 +17,13 @@ describe.each([
   const [result] = study.results;
 
   it("is printed alike everywhere, and gives the same rates when it is given back", async () => {
-    const files = Object.fromEntries(tableFiles(study));
+    const files = filesOf(study);
     const printed = [
       terminalReport(study).match(/^Threshold +(\S+)/m)[1],
       files["tables/all.tex"].match(/^Threshold & (\S+)/m)[1],
       Papa.parse(files["tables/nine-metrics.csv"], { header: true }).data[0].threshold,
       sliderReading(viewOf(study)).split(" ")[0],
-      ...figureFiles(study).flatMap(([, { svg }]) => svg.source.match(/>Threshold ([^<]+)</)?.[1] ?? []),
+      ...Object.values(figuresOf(study)).flatMap((svg) => svg.match(/>Threshold ([^<]+)</)?.[1] ?? []),
     ];
     expect(printed.length).toBeGreaterThan(6);
     expect(new Set(printed).size).toBe(1);
@@ -71,20 +70,17 @@ describe("with repeats", async () => {
     );
   });
 
+  const [figures, figuresOfFirst] = [figuresOf(study), figuresOf(first)];
+
   it.each(["attacks", "det", "roc", "distances", "linkability", "det-schemes"])("%s says which it shows", (name) => {
-    const labels = (results) =>
-      figureFiles(results)
-        .find(([path]) => path.endsWith(`/${name}`))[1]
-        .svg.source.match(/(?<=>)(Threshold|The first|.{0,20}, EER) [^<>]*/g) ?? [];
-    expect(labels(study)).toEqual([...labels(first), "The first of 3 repeats"]);
+    const labels = (drawn) => drawn[name].match(/(?<=>)(Threshold|The first|.{0,20}, EER) [^<>]*/g) ?? [];
+    expect(labels(figures)).toEqual([...labels(figuresOfFirst), "The first of 3 repeats"]);
   });
 });
 
 it("a matcher that answers yes or no shows its rates, and no threshold", async () => {
   const study = await evaluated({ scheme: YES_OR_NO, metrics: "paper,stolenKeyAccess,dSys,openSetRate" }, [10]);
-  const figures = Object.fromEntries(
-    figureFiles(study, true).map(([path, { svg }]) => [path.split("/").pop(), svg.source]),
-  );
+  const figures = figuresOf(study, true);
   expect(terminalReport(study, { width: 300 })).toMatch(/^Threshold +its own$.*at its own threshold/ms);
   expect(Object.keys(figures).sort()).toEqual([
     "attacks",
@@ -111,7 +107,9 @@ it("with the keys on a server, the slider's FAR and accounts opened are those of
   );
   expect(numberIn(far.replace("FAR ", ""))).toBeCloseTo(threshold.far, 2);
   expect(numberIn(opened)).toBeCloseTo(metrics.stolenKeyAccess.value, 2);
-  const verdictFiles = tableFiles(study, true).filter(([path]) => /\/(threats|verdicts|grid|reasons)\./.test(path));
+  const verdictFiles = Object.entries(filesOf(study, true)).filter(([path]) =>
+    /\/(threats|verdicts|grid|reasons)\./.test(path),
+  );
   expect(verdictFiles).toHaveLength(10);
   for (const [path, content] of verdictFiles) expect(content, path).toMatch(/if a server holds the keys|,server,/);
 });

@@ -84,7 +84,7 @@ export function leastErrors(counts: Counts, { maxFrr, maxFar, balancedUpTo = 1 }
   }
   const points = Array.from(genuine, (accepted, threshold): Errors => {
     const frr = 1 - accepted;
-    const attack = Math.max(...attacks.map((shares) => shares[threshold]));
+    const attack = attacks.reduce((most, shares) => Math.max(most, shares[threshold]), 0);
     return { threshold, frr, attack, error: errorAt(threshold, frr, attack) };
   });
   const least = points.reduce((smallest, { error }) => Math.min(smallest, error), 1);
@@ -120,6 +120,10 @@ export function countAngles(trials: FoldTrials): Counts {
   return counts;
 }
 
+function addScaled(sums: Float64Array, start: number, factor: number, values: Float64Array): void {
+  for (let k = 0; k < values.length; k++) sums[start + k] += factor * values[k];
+}
+
 /** Gives a function that spreads each distance p as a code of `bits` bits would, with variance p (1 - p) / bits. */
 export function codeNoise(bits: number): (counts: Counts) => Counts {
   const bells = range(0, STEPS + 1).map((d) => {
@@ -133,9 +137,7 @@ export function codeNoise(bits: number): (counts: Counts) => Counts {
   return (counts) =>
     counts.map((row) => {
       const noisy = new Float64Array(row.length);
-      for (const [d, { low, weights }] of bells.entries()) {
-        if (row[d] > 0) for (let k = 0; k < weights.length; k++) noisy[low + k] += row[d] * weights[k];
-      }
+      for (let d = 0; d <= STEPS; d++) if (row[d] > 0) addScaled(noisy, bells[d].low, row[d], bells[d].weights);
       return noisy;
     });
 }

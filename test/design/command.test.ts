@@ -15,7 +15,7 @@ test("design writes a private scheme.json that --scheme takes, beside the report
   const { features, labels } = capturedRows({ subjects: 20, samples: 3 });
   const lines = [["subject", ...features[0].keys()].join(",f"), ...features.map((row, i) => `s${labels[i]},${row}`)];
   writeFileSync(join(cwd, "data.csv"), lines.join("\n"));
-  const quick = ["--metrics", "A4", "--attempts", "20", "--calls", "50", "--json"];
+  const quick = ["--metrics", "A4", "--attempts", "20", "--calls", "50", "--workers", "1", "--json"];
 
   const designed = btpeval(["design", "data.csv", "--out", "mine", "--bits", "64", ...quick], { cwd });
   expect(designed.stderr).toContain("statistics of real people, so only you can read it");

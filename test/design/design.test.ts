@@ -18,7 +18,8 @@ const codesOf = ({ datasets }) => datasets[0].warnings.map(({ code }) => code);
 const eerOf = ({ metrics }) => metrics.stolenKeyEer.value;
 
 const progress = [];
-const made = await design(datasetOf(rows), { ...QUICK, onSearchProgress: (fraction) => progress.push(fraction) });
+const onSearchProgress = (fraction) => progress.push(fraction);
+const made = await design(datasetOf(rows), { ...QUICK, inverters: [], workers: 1, cache: false, onSearchProgress });
 
 test("it finds the stages that the data was made to need, and beats the baselines on the other half", () => {
   const { design: record, results, datasets } = resultsSchema.parse(made.results);

@@ -22,4 +22,7 @@ export function capturedRows({ subjects = 40, samples = 5, length = 24, noise = 
   return { features, labels };
 }
 
-export const QUICK = { bits: 128, metrics: "A4", attempts: 20, attackerKeys: 12, calls: 50, workers: 1, cache: false };
+/** An inverter that is given as an object keeps a study on this thread, where the code is already compiled. */
+const inverters = [{ name: "unused", prepare: () => () => [] }];
+
+export const QUICK = { bits: 128, metrics: "A4", attempts: 20, attackerKeys: 12, calls: 50, inverters };

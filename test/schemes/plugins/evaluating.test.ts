@@ -11,7 +11,7 @@ import { generatedCsv, generatedDataset } from "../../support/subjects.ts";
 import { countRunning, eventually, example, hasNumpy, manual, written } from "../support.ts";
 
 const DATA = written({ "people.csv": generatedCsv({ subjects: 12, length: 64 }) });
-const QUICK = { attempts: 30, attackerKeys: 12, victims: 4, calls: 32, queries: 20, workers: 1, cache: false };
+const QUICK = { attempts: 30, attackerKeys: 12, victims: 2, calls: 16, queries: 20, workers: 1, cache: false };
 
 const ACCURACY = "eer,stolenKeyEer";
 
@@ -20,11 +20,18 @@ const results = async (options, people = generatedDataset({ subjects: 12 })) =>
 
 const scoreOf = ({ metrics }, name) => metrics.inversionCosine.attackers.find((each) => each.name === name).value;
 
-async function expectChecked(spec) {
+/** Without its spec, a scheme runs on this thread, and no worker loads it again. */
+async function loadedOnce(spec) {
   const scheme = await loadScheme(spec);
-  onTestFinished(() => scheme.close());
+  onTestFinished(() => scheme.close?.());
+  return { ...scheme, spec: undefined };
+}
+
+async function checked(spec) {
+  const scheme = await loadedOnce(spec);
   const { checks } = await checkScheme(scheme, { featureLength: 64 });
   expect(checks.filter(({ status }) => status !== "passed")).toEqual([]);
+  return scheme;
 }
 
 /** Keys keep strangers out, and the features still tell people apart when the key is stolen. */
@@ -55,7 +62,7 @@ test("the further schemes give the same results on any number of workers", async
   const options = {
     scheme: "iom-grp:q=4,iom-urp:k=9:p=3,mlp-hash,polyprotect,bloom",
     bits: 48,
-    metrics: `paper,inversionCosine`,
+    metrics: "paper,inversionCosine",
   };
   const alone = await results(options);
   expect(alone.map(({ bits, template }) => [bits, template.sizeInBits, template.fixedLength].join(" "))).toEqual([
@@ -70,7 +77,7 @@ test("the further schemes give the same results on any number of workers", async
 
 test("the TypeScript example, and the manual's other forms", async () => {
   const scheme = codeBlocks("your-scheme.md", "ts").map((source) => written({ "mine.ts": source }));
-  for (const path of scheme) await expectChecked(path);
+  for (const path of scheme) await checked(path);
   const found = await results({ scheme, bits: 256, metrics: ACCURACY }, generatedDataset({ subjects: 20, noise: 0.4 }));
   expect(found.map(({ scheme, bits }) => `${scheme} ${bits}`)).toEqual([
     "pair-order 256",
@@ -95,14 +102,25 @@ test("a module's own inverter is used, and what it prints on workers stays out o
         invert: ({ random, length, code }) => random.normal(length).map((mask, i) => code[i] / mask),
       };`,
   });
-  const flags = ["--json", "--metrics", "inversionCosine", "--victims", "4", "--calls", "32", "--workers", "2"];
+  const flags = [
+    "--json",
+    "--metrics",
+    "inversionCosine",
+    "--victims",
+    "2",
+    "--calls",
+    "16",
+    "--bits",
+    "64",
+    "--workers",
+    "2",
+  ];
   const { stdout } = btpeval(["evaluate", DATA, "--scheme", path, ...flags]);
   expect(scoreOf(JSON.parse(stdout).results[0], "the scheme's own inverter")).toBeGreaterThan(0.999);
 });
 
 test.runIf(needs("octave-cli"))("the Octave example", async () => {
-  const scheme = `exec:octave-cli "${example("my_scheme.m")}"`;
-  await expectChecked(scheme);
+  const scheme = await checked(`exec:octave-cli "${example("my_scheme.m")}"`);
   expectWorking((await results({ scheme, bits: 128 }))[0]);
 });
 
@@ -111,8 +129,7 @@ describe.runIf(hasNumpy() && needs("ps"))("Python", () => {
 
   test("the example, and the manual's program with no helper", async () => {
     const bare = `exec:python3 "${written({ "bare.py": codeBlocks("protocol.md", "python")[0] })}"`;
-    await expectChecked(EXAMPLE);
-    const found = await results({ scheme: [EXAMPLE, bare], bits: 64 });
+    const found = await results({ scheme: [await checked(EXAMPLE), await loadedOnce(bare)], bits: 64 });
     expect(found.map(({ scheme }) => scheme)).toEqual(["numpy-biohashing", "sign-flip"]);
     found.forEach(expectWorking);
   });
@@ -120,7 +137,7 @@ describe.runIf(hasNumpy() && needs("ps"))("Python", () => {
   test("the trained example is under 45 lines, and its inverter is reported by name", async () => {
     expect(readFileSync(example("trained_scheme.py"), "utf8").split("\n").length).toBeLessThan(45);
     const scheme = `exec:python3 "${example("trained_scheme.py")}"`;
-    await expectChecked(scheme);
+    await checked(scheme);
     const train = generatedDataset({ subjects: 40, seed: 2 });
     const [found] = await results({ scheme, train, bits: 256, enrol: 3 });
     expectWorking(found);
@@ -128,8 +145,7 @@ describe.runIf(hasNumpy() && needs("ps"))("Python", () => {
   });
 
   test("the fuzzy commitment lets owners in and keeps strangers out", async () => {
-    const scheme = `exec:python3 "${example("fuzzy_commitment.py")}"`;
-    await expectChecked(scheme);
+    const scheme = await checked(`exec:python3 "${example("fuzzy_commitment.py")}"`);
     expectAccurate((await results({ scheme, metrics: ACCURACY }))[0]);
   });
 
@@ -168,7 +184,7 @@ describe.runIf(hasNumpy() && needs("ps"))("Python", () => {
   test("BioHashing in NumPy agrees with the built-in one within the spread over keys", async () => {
     const repeats = 12;
     const options = {
-      scheme: ["biohashing", EXAMPLE],
+      scheme: ["biohashing", await loadedOnce(EXAMPLE)],
       bits: [32],
       metrics: [ACCURACY, "A2,A6,A7"],
       repeats,

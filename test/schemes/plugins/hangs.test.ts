@@ -6,14 +6,16 @@ import { CLI } from "../../support/command.ts";
 import { generatedDataset } from "../../support/subjects.ts";
 import { codesOf, normalRows, written } from "../support.ts";
 
+vi.setConfig({ maxConcurrency: 6 });
 beforeAll(() => vi.stubEnv("BTPEVAL_EXEC_TIMEOUT", "2"));
 afterAll(() => vi.unstubAllEnvs());
 
-/** A sound scheme, but for what it does at the top of the file and for each row. */
+/** A sound scheme, but for what it does at the top of the file and for each row. `block` keeps a loop cheap. */
 const moduleWith = (top, eachRow = "") =>
   written({
     "mine.mjs": `
       import { isMainThread } from "node:worker_threads";
+      const block = () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 10);
       ${top};
       export default { name: "mine", output: "bits", keyed({ random, length }) {
         const signs = random.normal(length);
@@ -28,9 +30,22 @@ const run = (program, ...args) =>
 const check = (path) => run(process.execPath, CLI, "check", path, "--json");
 
 // Most of each test is waiting, so they wait together.
+test.concurrent("the limit is for each row, and not for a batch", async () => {
+  const scheme = await loadScheme(moduleWith("", "await new Promise((resume) => setTimeout(resume, 100))"));
+  expect(await codesOf(scheme, normalRows(30, 8))).toHaveLength(30);
+});
+
+test.concurrent("a timer that is left running does not keep the command alive, or cut its output", async () => {
+  const source = `setInterval(() => {}, 1000);
+    export default { name: "n".repeat(300000), output: "reals", length: 2, keyed: ({ key }) => (x) => [x[0], key.at(-1) - 50] };`;
+  const slowReader = '"$0" "$1" check "$2" --json | (sleep 2; cat)';
+  const { stdout } = await run("sh", "-c", slowReader, process.execPath, CLI, written({ "mine.mjs": source }));
+  expect(JSON.parse(stdout).scheme).toHaveLength(300000);
+});
+
 test.concurrent.each([
-  ["protecting features", "", "await 0; for (;;);"],
-  ["loading", "for (;;) await 0;", ""],
+  ["protecting features", "", "await 0; for (;;) block();"],
+  ["loading", "for (;;) await block();", ""],
 ])("a loop in %s ends the command with one line", async (step, top, eachRow) => {
   const { status, stderr } = await check(moduleWith(top, eachRow));
   expect(status).toBe(2);
@@ -43,24 +58,14 @@ test.concurrent("a promise that never settles fails the check, although a timer 
   expect(JSON.parse(stdout).checks[0]).toMatchObject({ status: "failed", detail: expect.stringMatching(/hang/) });
 });
 
-test.concurrent.each(["for (;;);", "await new Promise(() => {})"])("%s on a worker rejects the study", async (hang) => {
-  const scheme = moduleWith("", `if (!isMainThread) ${hang}`);
-  const study = evaluate(generatedDataset(), { scheme, bits: 32, metrics: "eer", workers: 1, cache: false });
-  await expect(study).rejects.toMatchObject({
-    name: "InputError",
-    message: expect.stringMatching(/mine seems to hang/),
+test.concurrent("a loop on a worker, or a promise that never settles there, rejects the study", async () => {
+  const rejected = ["for (;;) block();", "await new Promise(() => {})"].map((hang) => {
+    const scheme = moduleWith("", `if (!isMainThread) ${hang}`);
+    const study = evaluate(generatedDataset(), { scheme, bits: 32, metrics: "eer", workers: 1, cache: false });
+    return expect(study).rejects.toMatchObject({
+      name: "InputError",
+      message: expect.stringMatching(/mine seems to hang/),
+    });
   });
-});
-
-test.concurrent("the limit is for each row, and not for a batch", async () => {
-  const scheme = await loadScheme(moduleWith("", "await new Promise((resume) => setTimeout(resume, 100))"));
-  expect(await codesOf(scheme, normalRows(30, 8))).toHaveLength(30);
-});
-
-test.concurrent("a timer that is left running does not keep the command alive, or cut its output", async () => {
-  const source = `setInterval(() => {}, 1000);
-    export default { name: "n".repeat(300000), output: "reals", length: 2, keyed: ({ key }) => (x) => [x[0], key.at(-1) - 50] };`;
-  const slowReader = '"$0" "$1" check "$2" --json | (sleep 2; cat)';
-  const { stdout } = await run("sh", "-c", slowReader, process.execPath, CLI, written({ "mine.mjs": source }));
-  expect(JSON.parse(stdout).scheme).toHaveLength(300000);
+  await Promise.all(rejected);
 });

@@ -17,8 +17,8 @@ export async function loaded(command) {
 }
 
 export async function expectRefusal(command, message) {
-  const error = await loaded(command)
-    .then((scheme) => codesOf(scheme, ROWS, 3))
+  const error = await loadScheme(`exec:${command}`)
+    .then((scheme) => codesOf(scheme, ROWS, 3).finally(scheme.close))
     .catch((thrown) => thrown);
   expect(error).toMatchObject({ name: "InputError", message: expect.stringMatching(message) });
   expect(error.message).not.toMatch(/\p{Cc}/u);

@@ -1,10 +1,9 @@
 import { expect, test } from "vitest";
+import { checkScheme, loadScheme } from "../../../dist/index.js";
 import { packCodes } from "../../../src/core/codes.ts";
 import { matrixOfRows } from "../../../src/core/matrix.ts";
 import { BUILT_IN_SCHEMES } from "../../../src/schemes/built-in/registry.ts";
-import { loadScheme } from "../../../src/schemes/plugins/load-scheme.ts";
 import { realSpace } from "../../../src/schemes/spaces.ts";
-import { checkScheme } from "../../../src/schemes/user/check/check.ts";
 import { btpeval } from "../../support/command.ts";
 import { written } from "../support.ts";
 
@@ -33,8 +32,8 @@ async function failures(given, options) {
 
 const FOR_VECTORS = BUILT_IN_SCHEMES.filter((factory) => !factory().takesAnySample);
 
-test.each(FOR_VECTORS.map((factory) => [factory.about.name, factory]))("%s keeps the contract", async (_, factory) => {
-  for (const featureLength of [31, 128]) expect(await failures(factory(), { featureLength })).toEqual([]);
+test.each(FOR_VECTORS.map(({ about }) => about.name))("%s keeps the contract", async (name) => {
+  for (const featureLength of [31, 128]) expect(await failures(await loadScheme(name), { featureLength })).toEqual([]);
 });
 
 let calls = 0;

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, describe, expect, test, vi } from "vitest";
-import { evaluateShard, mergeShards } from "../../../dist/index.js";
+import { evaluateShard, loadScheme, mergeShards } from "../../../dist/index.js";
 import { readChecksummed } from "../../../src/study/running/checksummed.ts";
 import { evaluateInto } from "../../../src/study/running/evaluate.ts";
 import { scratchFolder } from "../../support/command.ts";
@@ -38,6 +38,9 @@ function withOneLargeValue() {
   return data;
 }
 
+/** Without its spec, a scheme runs on this thread, which saves starting another. */
+const onThisThread = async (path) => ({ ...(await loadScheme(path)), spec: undefined });
+
 const diskFull = () => Promise.reject(new Error("no space left"));
 
 async function resumedShare(data, options, deliver = async () => {}) {
@@ -48,7 +51,8 @@ async function resumedShare(data, options, deliver = async () => {}) {
 
 test("shards from before and after an edit to a file that the scheme reads are not merged", async () => {
   const [{ folder, scheme, clipAt }, data] = [clippedScheme(), withOneLargeValue()];
-  const shard = (part, out) => evaluateShard(data, part, join(folder, out), { ...QUICK, scheme, repeats: 2 });
+  const options = { ...QUICK, scheme: await onThisThread(scheme), repeats: 2 };
+  const shard = (part, out) => evaluateShard(data, part, join(folder, out), options);
   clipAt(1);
   await Promise.all([shard("1/2", "first"), shard("2/2", "same")]);
   clipAt(100);
@@ -107,8 +111,10 @@ describe.each([
 
   test("shards are not merged", async () => {
     const folder = scratchFolder();
-    await evaluateShard(data, "1/2", folder, studyAt(folder, 3.2));
-    await evaluateShard(data, "2/2", folder, studyAt(folder, 3.4));
+    for (const [part, limit] of Object.entries({ "1/2": 3.2, "2/2": 3.4 })) {
+      const study = studyAt(folder, limit);
+      await evaluateShard(data, part, folder, { ...study, scheme: await onThisThread(study.scheme) });
+    }
     await expect(mergeShards([folder])).rejects.toThrow(/behave differently/);
   });
 });
@@ -131,7 +137,7 @@ test("any run sweeps abandoned checkpoints and those of 0.1.0, which hold codes,
   );
   for (const name of [released, abandoned, recent, "notes"]) mkdirSync(join(saved, name), { recursive: true });
   for (const name of [abandoned, "notes"]) utimesSync(join(saved, name), 0, 0);
-  await resumedShare(generatedDataset(), { ...QUICK, scheme: "biohashing", cache: false });
+  await resumedShare(generatedDataset(), { ...QUICK, scheme: await onThisThread("biohashing"), cache: false });
   expect([released, abandoned, recent, "notes"].map((name) => existsSync(join(saved, name)))).toEqual([
     false,
     false,

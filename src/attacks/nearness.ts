@@ -70,7 +70,7 @@ export interface Nearness {
   readonly byPositions: boolean;
   /** For each template, the distance of each row. Absent when nothing shows it. */
   distances?(key: KeyInHand, templates: Codes, rows: Matrix): Promise<Float64Array[]>;
-  /** Whether a guess is as near as half of a person's other samples are, and nearer than most strangers. */
+  /** Whether a guess can come no nearer, or is as near as half of a person's other samples and nearer than most strangers. */
   opens(distance: number): boolean;
 }
 
@@ -112,7 +112,7 @@ export async function nearnessUnder(key: KeyInHand, population: Population): Pro
     );
     const genuine = Float64Array.from(table, (row, i) => row[i]).sort()[table.length >> 1];
     const stranger = Float64Array.from(table, (row, i) => row[(i + 1) % row.length]).sort()[table.length >> 1];
-    const opens = (distance: number): boolean => distance <= genuine && distance < stranger;
+    const opens = (distance: number): boolean => distance === 0 || (distance <= genuine && distance < stranger);
     const isGraded = new Set(table.flatMap((row) => [...row])).size > 2;
     return { byPositions: distances === byPositions, distances, opens, hits: meanOf(wins) || 0, isGraded };
   };

@@ -7,7 +7,8 @@ import type { Rows } from "../kernels/inference.ts";
 import { multiply, packVectors } from "../kernels/linear.ts";
 import { directionsOf, logarithmsOf, oneRow, rowNorms, withNorm } from "./algebra.ts";
 import { type Prior, priorOf, truncated } from "./prior.ts";
-import { type Inequalities, posteriorMean, type ScaledPrior } from "./propagation.ts";
+import { posteriorMean } from "./propagation.ts";
+import type { Inequalities, ScaledPrior } from "./sites.ts";
 
 export type FeatureEstimate = (inequalities: Inequalities) => Float32Array;
 

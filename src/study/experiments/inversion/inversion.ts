@@ -8,7 +8,6 @@ import { nearnessUnder } from "../../../attacks/nearness.ts";
 import { type Draws, drawsFrom } from "../../../attacks/prior-draws.ts";
 import { batchesOf, range } from "../../../core/lists.ts";
 import type { Matrix } from "../../../core/matrix.ts";
-import { once } from "../../../core/remembered.ts";
 import type { RandomStream } from "../../../maths/random/stream.ts";
 import type { Deployment } from "../../engine/deployment.ts";
 import type { Experiment } from "../../engine/experiment.ts";
@@ -29,21 +28,17 @@ const KEYS = Math.max(...RECORD_COUNTS);
 /** A group is as large as this, when it can be, so that each victim meets a few strangers. */
 const GROUP = 6;
 
-interface SharedKey {
-  /** For each system. */
-  keyed(system: System): KeyedSystem;
-  learnt(): Promise<Learnt>;
-}
+type SharedKey = (system: System) => Pick<StolenRecords, "keyed" | "learnt">;
 
+/** Systems come from the longest down. What is learnt at the first that needs it serves all the shorter ones. */
 function sharedKey(deployment: Deployment, name: string, draws: Draws): SharedKey {
-  // An expansion can be large, so only the longest and the latest are kept.
-  const longest = once(() => deployment.longest.keyed(name));
   let latest: KeyedSystem | undefined;
-  const keyed = (system: System): KeyedSystem => {
-    if (latest?.system !== system) latest = system === deployment.longest ? longest() : system.keyed(name);
-    return latest;
+  let learnt: Promise<Learnt> | undefined;
+  return (system) => {
+    const keyed = latest?.system === system ? latest : system.keyed(name);
+    latest = keyed;
+    return { keyed, learnt: () => (learnt ??= learnUnder(keyInHand(deployment, keyed), draws.features)) };
   };
-  return { keyed, learnt: once(() => learnUnder(keyInHand(deployment, longest()), draws.features)) };
 }
 
 /** Victims who share their keys. */
@@ -111,8 +106,8 @@ async function run(deployment: Deployment, batch: readonly number[], counter: Re
   const keys = range(0, unit.scheme.keyless ? 1 : KEYS).map((k) => sharedKey(deployment, keyName("service", k), draws));
   const groups = batchesOf(batch, Math.max(GROUP, Math.ceil(batch.length / KEYS)));
 
-  for (const system of deployment.systems) {
-    const nearness = await nearnessUnder(keyInHand(deployment, keys[0].keyed(system)), population);
+  for (const system of deployment.systems.toReversed()) {
+    const nearness = await nearnessUnder(keyInHand(deployment, keys[0](system).keyed), population);
     const inverters = [...(system.transform.inverters ?? []), ...deployment.ownInverters];
     const attackers = inverters.map((inverter) => attackerOf(deployment, system, inverter, batch[0]));
     const shared = { deployment, length: system.space.length, counter, draws, attackers, race: {} };
@@ -120,8 +115,7 @@ async function run(deployment: Deployment, batch: readonly number[], counter: Re
     for (const [g, victims] of groups.entries()) {
       const enrolled = victims.map((victim) => cohort.enrolmentOf(victim));
       const steal: Group["steal"] = async (k, samples = enrolled) => {
-        const { keyed: keyedFor, learnt } = keys[(g + k) % keys.length];
-        const keyed = keyedFor(system);
+        const { keyed, learnt } = keys[(g + k) % keys.length](system);
         const fresh = deployment.random(victims[0], samples === enrolled ? "records" : "second account", k);
         const templates = await keyed.enrol(samples, fresh);
         return { keyed, key: keyInHand(deployment, keyed), templates, nearness, learnt };

@@ -61,16 +61,18 @@ function splitRow(row: usize, n: usize, length: usize, linear: usize, factors: u
   return end;
 }
 
-/** Whether fewer terms are factors when the linear part is on the reciprocals. */
+/** Whether fewer terms are factors when the linear part is on the reciprocals. One row in eight is looked at. */
 export function suitsReciprocals(rows: usize, rowCount: usize, n: usize, length: usize): bool {
   const large = f32x4.splat(largestLinearX(length));
   const small = f32x4.splat(1 / (LINEAR_LIMIT * sqrt<f32>(<f32>length)));
   let saved = i32x4.splat(0);
-  for (let at = rows; at < rows + rowCount * n * 4; at += 16) {
-    const x = f32x4.mul(v128.load(at), v128.load(at));
-    saved = i32x4.add(saved, i32x4.sub(f32x4.gt(x, large), f32x4.lt(x, small)));
+  for (let row = rows; row < rows + rowCount * n * 4; row += 8 * n * 4) {
+    for (let at = row; at < row + n * 4; at += 16) {
+      const x = f32x4.mul(v128.load(at), v128.load(at));
+      saved = i32x4.add(saved, i32x4.sub(f32x4.gt(x, large), f32x4.lt(x, small)));
+    }
   }
-  const savedInARow = sumOfLanes(f32x4.convert_i32x4_s(saved)) / <f32>rowCount - <f32>(n - length);
+  const savedInARow = sumOfLanes(f32x4.convert_i32x4_s(saved)) / <f32>((rowCount + 7) / 8) - <f32>(n - length);
   return savedInARow > 2 * SMALL_V_SHARE * <f32>length;
 }
 

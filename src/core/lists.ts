@@ -13,8 +13,10 @@ export function sum(values: ArrayLike<number>): number {
 export const meanOf = (values: ArrayLike<number>): number => sum(values) / values.length;
 
 /** The first of those with the largest worth. */
-export const bestBy = <T>(items: readonly T[], worth: (item: T) => number): T =>
-  items.reduce((best, item) => (worth(item) > worth(best) ? item : best));
+export function bestBy<T>(items: readonly T[], worth: (item: T) => number): T {
+  const worths = items.map((item) => worth(item));
+  return items[worths.reduce((best, value, k) => (value > worths[best] ? k : best), 0)];
+}
 
 /** As few batches as will do, of nearly equal size. */
 export function batchesOf<T>(items: readonly T[], most: number): T[][] {

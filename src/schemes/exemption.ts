@@ -1,4 +1,4 @@
-/** Tells the schemes that keep the contract by themselves from those that need the guard of user/guard.ts. */
+/** Tells the schemes that keep the contract by themselves from those that need the guard of user/adapt.ts. */
 import type { AnyScheme } from "./contract.ts";
 
 /** From the global registry, since a user's module may load its own copy of this library, of any release. */

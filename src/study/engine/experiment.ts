@@ -55,6 +55,8 @@ export interface Attempts<Rows = Matrix | Int32Array> {
   readonly rows: Rows;
   /** Each row's resampling group, when the rows are other subjects' samples. */
   readonly sources?: Int32Array;
+  /** The one code length that they were made for, if they do not serve all. */
+  readonly length?: number;
 }
 
 /** Codes from the passes over the keys. A system that makes none has neither. */
@@ -63,9 +65,10 @@ export interface StoredCodes {
   readonly own?: Codes;
   /** A victim's reference under each pool key. It serves this task's victims, and the one after the last. */
   readonly old?: ReadonlyMap<number, Codes>;
-  /** What each job of `ownKeys` gave, for any system. */
-  readonly made?: readonly Codes[];
 }
+
+/** What each job of an experiment's `preparation` gave. */
+export type Prepared = readonly Codes[];
 
 /** Some attempts under one pool key, as codes. */
 export interface PoolCodes {
@@ -85,6 +88,8 @@ export interface Job {
   readonly seconds: number;
   /** It gets `StoredCodes.own`, and so waits for it. */
   readonly needsCodes?: boolean;
+  /** The half of the subjects whose attackers it fits. Jobs of one half are best run on one thread, which keeps the fits. */
+  readonly half?: number;
 }
 
 /** Expanding keys is costly, so the engine expands each once and gathers every experiment's use of it. */
@@ -93,8 +98,13 @@ export interface Experiment {
   /** Experiments whose tallies these measures read too. */
   readonly requires?: readonly Experiment[];
 
+  /** Work that `withVictimKey` and `own` wait for. */
+  readonly preparation?: {
+    jobs(unit: ProtectedUnit): Job[];
+    run(deployment: Deployment, items: readonly number[]): Promise<Codes>;
+  };
   /** Attempts made with the victim's own key, in batches of bounded size. Each may reuse the memory of the last. */
-  withVictimKey?(deployment: Deployment, victim: number): AsyncIterable<Attempts>;
+  withVictimKey?(deployment: Deployment, victim: number, prepared: Prepared): AsyncIterable<Attempts>;
   /** Attempts of which each row is made with each key of the attacker's pool. */
   withPoolKeys?(deployment: Deployment, victim: number): Promise<Attempts<Matrix>>;
   onPoolCodes?(deployment: Deployment, found: PoolCodes, recorder: Recorder): Promise<void>;
@@ -103,14 +113,15 @@ export interface Experiment {
   /** `compare` gets `StoredCodes.old`. */
   readonly readsOldCodes?: boolean;
 
-  /** Templates under keys of its own, made on many threads. Its jobs wait for them, as `StoredCodes.made`. */
-  readonly ownKeys?: {
-    jobs(unit: ProtectedUnit): Job[];
-    run(deployment: Deployment, keys: readonly number[]): Promise<Codes>;
-  };
   readonly own?: {
     jobs(unit: ProtectedUnit): Job[];
-    run(deployment: Deployment, items: readonly number[], recorder: Recorder, stored: StoredCodes): Promise<void>;
+    run(
+      deployment: Deployment,
+      items: readonly number[],
+      recorder: Recorder,
+      stored: StoredCodes,
+      prepared: Prepared,
+    ): Promise<void>;
   };
   /** The same, on the system without protection. */
   readonly unprotected?: {

@@ -6,7 +6,7 @@ import { once, remembered } from "../../core/remembered.ts";
 import type { CohortPlan } from "../setup/cohort.ts";
 import type { PairList } from "../setup/pairs.ts";
 import { samplesOf } from "../setup/protocol.ts";
-import type { StoredCodes } from "./experiment.ts";
+import type { Prepared, StoredCodes } from "./experiment.ts";
 import type { PlannedUnit } from "./plan.ts";
 import { taskQueue } from "./queue.ts";
 import type { Schedule } from "./schedule.ts";
@@ -41,7 +41,7 @@ function sharedPairs({ features, ranks, enrolled, presented }: PairList, { alloc
   return { features: { ...features, data }, ranks, enrolled: share(enrolled), presented: share(presented) };
 }
 
-type CodesOf = (kind: Step["kind"], experiment?: number) => Promise<Codes[]>;
+type CodesOf = (kind: Step["kind"]) => Promise<Codes[]>;
 
 /** Subjects' keys come first, since their codes are what the attacker's keys and codes are compared with. */
 function codesFor({ victims }: CohortPlan, codesOf: CodesOf): (job: Step) => Promise<StoredCodes> {
@@ -50,10 +50,8 @@ function codesFor({ victims }: CohortPlan, codesOf: CodesOf): (job: Step) => Pro
     return parts.length > 0 ? joinCodes(parts) : undefined;
   });
   const byKey = once(() => codesOf("pool keys"));
-  return async ({ kind, items, needsCodes, experiment }) => {
-    if (kind === "own job")
-      return { own: needsCodes ? await own() : undefined, made: await codesOf("own keys", experiment) };
-    if (kind !== "compare") return kind === "pool keys" ? { own: await own() } : {};
+  return async ({ kind, items, needsCodes }) => {
+    if (kind !== "compare") return needsCodes || kind === "pool keys" ? { own: await own() } : {};
     const parts = await byKey();
     const first = victims.indexOf(items[0]);
     const places = range(first, first + items.length + 1).map((place) => place % victims.length);
@@ -75,17 +73,20 @@ export function taskRunner(runner: Runner, threads: number): RunTasks {
     const features = alike?.features ?? samplesOf(dataset, cohort, runner.allocate);
     const shared = { ...unit, pairs: alike?.unit.pairs ?? (unit.pairs && sharedPairs(unit.pairs, runner)) };
     const counted = new Set(wanted);
-    const perform = remembered(async (job: Step): Promise<Codes | undefined> => {
-      const task = { unit: shared, features, step: job, stored: await storedFor(job), codesOnly: !counted.has(job) };
+    const perform = remembered(async (step: Step): Promise<Codes | undefined> => {
+      const codesOnly = !counted.has(step) && step.kind !== "preparation";
+      const prepared: Prepared[] = [];
+      for (const k of codesOnly ? [] : (step.after ?? [])) prepared[k] = await codesOf("preparation", k);
+      const task = { unit: shared, features, step, stored: await storedFor(step), prepared, codesOnly };
       const { tallies, codes } = await run(task);
-      if (counted.has(job)) onDone(job, tallies);
+      if (counted.has(step)) onDone(step, tallies);
       return codes;
     });
-    const storedFor = codesFor(unit.cohort, async (kind, experiment) => {
-      const givesCodes = unit.scheme?.makesCodes || kind === "own keys";
-      const makers = schedule().filter((job) => givesCodes && job.kind === kind && job.experiment === experiment);
+    const codesOf = async (kind: Step["kind"], experiment?: number): Promise<Codes[]> => {
+      const makers = schedule().filter((step) => step.kind === kind && step.experiment === experiment);
       return (await Promise.all(makers.map(perform))).flatMap((codes) => codes ?? []);
-    });
+    };
+    const storedFor = codesFor(cohort, async (kind) => (unit.scheme?.makesCodes ? codesOf(kind) : []));
     open.set(unit.id, { unit: shared, features });
     await Promise.all(wanted.map(perform));
     open.delete(unit.id);

@@ -30,10 +30,10 @@ export function scheduleOf(unit: UnitPlan, attacks: readonly Attack[]): Schedule
   const experiments = experimentsToRun(settings, attacks, wanted, scheme);
   const own = experiments.flatMap((each, experiment) => {
     const jobs = scheme ? each.own?.jobs({ ...unit, scheme }) : unit.distance && each.unprotected?.jobs(unit);
-    const keys = scheme && jobs?.length ? each.ownKeys?.jobs({ ...unit, scheme }) : [];
+    const preparation = (scheme && each.preparation?.jobs({ ...unit, scheme })) ?? [];
     return [
-      ...(keys ?? []).map((job) => scheduled("own keys", job, experiment)),
-      ...(jobs ?? []).map((job) => scheduled("own job", job, experiment)),
+      ...preparation.map((job) => scheduled("preparation", job, experiment)),
+      ...(jobs ?? []).map((job) => ({ ...scheduled("own job", job, experiment), after: [experiment] })),
     ];
   });
   if (!scheme) return own;
@@ -45,16 +45,19 @@ export function scheduleOf(unit: UnitPlan, attacks: readonly Attack[]): Schedule
     settings.attempts * experiments.filter((each) => each[hook]).length;
   const costOf = (rows: number): number => pace.perKey + rows * pace.perRow;
   const perSubject = costOf(attemptsIn("withVictimKey") + samples / ranks.length);
+  const after = range(0, experiments.length).filter((k) => experiments[k].withVictimKey && experiments[k].preparation);
+  const underKeysOf = (members: readonly number[]): Schedule =>
+    jobsOf("subject keys", members, KEYS_A_TASK, perSubject).map((step) => ({ ...step, after }));
   if (!makesCodes) {
     const most = Math.min(keyless ? VICTIMS_A_TASK : TEMPLATES_A_TASK, templatesAtOnce(lengths[0]));
     const comparisons = jobsOf("compare", victims, most, costOf(samples + attemptsIn("withPoolKeys")));
-    return [...jobsOf("subject keys", victims, KEYS_A_TASK, perSubject), ...comparisons, ...own];
+    return [...underKeysOf(victims), ...comparisons, ...own];
   }
   const usesPool = experiments.some(({ withPoolKeys, readsOldCodes }) => withPoolKeys || readsOldCodes);
   const perPoolKey = costOf(victims.length * (1 + attemptsIn("withPoolKeys") / settings.attackerKeys));
   const perVictim = (samples + attemptsIn("compare")) * lengths.length * SECONDS_A_COMPARISON;
   return [
-    ...jobsOf("subject keys", range(0, ranks.length), KEYS_A_TASK, perSubject),
+    ...underKeysOf(range(0, ranks.length)),
     ...jobsOf("pool keys", range(0, usesPool ? settings.attackerKeys : 0), KEYS_A_TASK, perPoolKey),
     ...jobsOf("compare", victims, VICTIMS_A_TASK, perVictim),
     ...own,

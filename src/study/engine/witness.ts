@@ -12,7 +12,7 @@ import type { Tallies } from "./study.ts";
 import type { Step } from "./tasks/task.ts";
 
 /** Each comparison takes in every probe of the cohort, and each subject's key many strangers and guesses. */
-const TASKS_REPEATED = { "subject keys": 8, "pool keys": 2, "own keys": 0, compare: 2, "own job": 1 } as const;
+const TASKS_REPEATED = { "subject keys": 8, "pool keys": 2, preparation: 0, compare: 2, "own job": 1 } as const;
 
 /** A few of each kind, and one of each experiment that has jobs of its own. */
 export function tasksToRepeat(jobs: Schedule): Step[] {

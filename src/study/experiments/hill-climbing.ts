@@ -3,7 +3,6 @@ import { climb } from "../../attacks/hill-climbing.ts";
 import { inStep } from "../../attacks/in-step.ts";
 import { singleCodes } from "../../attacks/key-in-hand.ts";
 import { blindGuesses } from "../../attacks/prior-draws.ts";
-import { batchesOf } from "../../core/lists.ts";
 import { percent } from "../../core/wording.ts";
 import { meanOver } from "../../maths/statistics/scores.ts";
 import type { Deployment } from "../engine/deployment.ts";
@@ -12,7 +11,7 @@ import type { Experiment, Measure } from "../engine/experiment.ts";
 import { type Measurement, ratesOf } from "../engine/measurement.ts";
 import type { Recorder } from "../engine/recorder.ts";
 import { controlOf, type TallyKey } from "../engine/tally-key.ts";
-import { sampledHalves } from "../setup/cohort.ts";
+import { sampledBatches } from "../setup/cohort.ts";
 import type { Settings } from "../setup/settings.ts";
 import type { System } from "../setup/system.ts";
 import { judgeAccess } from "../verdicts/judgement.ts";
@@ -118,12 +117,11 @@ export const hillClimbing = (settings: Settings): Experiment => ({
   measures: [measureFor(settings)],
   own: {
     jobs: ({ cohort, scheme: { pace, lengths } }) =>
-      sampledHalves(cohort)
-        .flatMap((half) => batchesOf(half, VICTIMS_A_JOB))
-        .map((items) => ({
-          items,
-          seconds: Math.min(2, lengths.length) * (pace.perKey + (items.length + 1) * settings.queries * pace.perRow),
-        })),
+      sampledBatches(cohort, VICTIMS_A_JOB).map(({ items, half }) => ({
+        items,
+        half,
+        seconds: Math.min(2, lengths.length) * (pace.perKey + (items.length + 1) * settings.queries * pace.perRow),
+      })),
     run,
   },
 });

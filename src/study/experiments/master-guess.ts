@@ -1,17 +1,18 @@
 /** A thief with a few tries does not send strangers, but the samples that opened most accounts in rehearsal. */
+
 import { candidatesFrom, masterGuesses, type Rehearsal } from "../../attacks/master-guess.ts";
-import { type Codes, codeRange, selectCodes } from "../../core/codes.ts";
+import { valuesOf } from "../../attacks/template-values.ts";
+import { type Codes, codeRange, packCodes, selectCodes } from "../../core/codes.ts";
 import { range, spreadOver } from "../../core/lists.ts";
-import { type Matrix, selectRows } from "../../core/matrix.ts";
+import { type Matrix, rowRange, selectRows } from "../../core/matrix.ts";
 import { remembered } from "../../core/remembered.ts";
 import { stackRows } from "../../maths/inference/algebra.ts";
 import { quantile } from "../../maths/statistics/distribution.ts";
 import { GROUPS } from "../../maths/statistics/tally.ts";
 import { type Deployment, rowsAtOnce, templatesAtOnce } from "../engine/deployment.ts";
-import type { Experiment, Measure, StoredCodes } from "../engine/experiment.ts";
+import type { Attempts, Experiment, Measure } from "../engine/experiment.ts";
 import { atThresholds } from "../engine/measurement.ts";
-import type { Recorder } from "../engine/recorder.ts";
-import { halfOf } from "../setup/cohort.ts";
+import { type CohortPlan, inHalves } from "../setup/cohort.ts";
 import type { KeyedSystem, System } from "../setup/system.ts";
 import { judgeOpened, openedAt } from "./common/one-shot.ts";
 
@@ -115,13 +116,9 @@ async function rehearsalOn(system: System, accounts: readonly Account[], maxFrr:
   };
 }
 
-async function run(
-  deployment: Deployment,
-  victims: readonly number[],
-  recorder: Recorder,
-  { own }: StoredCodes,
-): Promise<void> {
-  const { cohort, settings, systems, longest, unit } = deployment;
+/** `--tries` guesses for each code length in turn, as a batch of real codes. */
+async function rehearse(deployment: Deployment, victims: readonly number[]): Promise<Codes> {
+  const { settings, systems, longest, unit } = deployment;
   const most = Math.min(MOST_ACCOUNTS, Math.max(32, settings.calls / 8), Math.ceil(rowsAtOnce(unit.featureLength) / 2));
   const candidates = candidatesFrom(
     deployment.populationFor(victims[0]),
@@ -136,32 +133,30 @@ async function run(
     const rehearsal = await rehearsalOn(system, accounts, settings.maxFrr);
     chosen.push(await masterGuesses(rehearsal, candidates, tries, COMPARISONS_A_CALL * settings.calls));
   }
-  const guesses = stackRows(chosen);
-  for (const victim of victims) {
-    const keyed = longest.keyed(deployment.subjectKey(victim));
-    const template = own ? selectCodes(own, [cohort.referenceRow(victim)]) : await deployment.templateOf(victim, keyed);
-    for (const [s, distances] of (await keyed.verifyAtEach(systems, template, guesses)).entries()) {
-      recorder.attempts(systems[s].space, KEY, victim, distances.subarray(s * tries, (s + 1) * tries));
-    }
-  }
+  const { columns, data } = stackRows(chosen);
+  return packCodes("reals", columns, data);
 }
+
+/** An attacker learns from the other half, so each half has its own guesses. */
+const halvesOf = ({ victims, victimsBefore }: CohortPlan): number[][] =>
+  inHalves(victims.slice(0, Math.max(0, GROUPS - victimsBefore)));
 
 export const masterGuess: Experiment = {
   measures: [measure],
-  own: {
-    jobs({ cohort: { victims, victimsBefore }, settings, scheme: { pace, makesCodes } }) {
+  preparation: {
+    jobs({ cohort, settings, scheme: { pace, makesCodes } }) {
       const rehearsed = makesCodes ? 2 * settings.calls : COMPARISONS_A_CALL * settings.calls;
-      return [0, 1]
-        .map((half) =>
-          victims.slice(0, Math.max(0, GROUPS - victimsBefore)).filter((victim) => halfOf(victim) === half),
-        )
-        .filter(({ length }) => length > 0)
-        .map((items) => ({
-          items,
-          seconds: 0.1 + items.length * pace.perKey + rehearsed * pace.perRow,
-          needsCodes: true,
-        }));
+      return halvesOf(cohort).map((items) => ({ items, seconds: 0.1 + rehearsed * pace.perRow }));
     },
-    run,
+    run: rehearse,
+  },
+  async *withVictimKey({ unit, systems }, victim, prepared): AsyncIterable<Attempts> {
+    const codes = prepared[halvesOf(unit.cohort).findIndex((half) => half.includes(victim))];
+    if (!codes) return;
+    const guesses = valuesOf(codes);
+    const tries = guesses.rows / systems.length;
+    for (const [k, { space }] of systems.entries()) {
+      yield { key: KEY, rows: rowRange(guesses, k * tries, (k + 1) * tries), length: space.length };
+    }
   },
 };

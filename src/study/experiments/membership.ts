@@ -13,7 +13,7 @@ import { streamFor } from "../../maths/random/stream.ts";
 import { meanOver } from "../../maths/statistics/scores.ts";
 import type { Deployment, UnitPlan } from "../engine/deployment.ts";
 import type { Evidence } from "../engine/evidence.ts";
-import type { Experiment, Measure, StoredCodes } from "../engine/experiment.ts";
+import type { Experiment, Measure, Prepared } from "../engine/experiment.ts";
 import type { Measurement } from "../engine/measurement.ts";
 import { type Recorder, valuesAt } from "../engine/recorder.ts";
 import { CUT_OFFS, type CutOffs } from "../verdicts/cut-offs.ts";
@@ -168,7 +168,7 @@ async function enrolUnder(deployment: Deployment, keys: readonly number[]): Prom
   return joinCodes(parts);
 }
 
-async function run(deployment: Deployment, _: unknown, recorder: Recorder, { made = [] }: StoredCodes): Promise<void> {
+async function run(deployment: Deployment, _: unknown, recorder: Recorder, __: unknown, made: Prepared): Promise<void> {
   const { longest, systems } = deployment;
   const all = joinCodes(made);
   const census = new KeyCensus(deployment);
@@ -206,9 +206,9 @@ async function run(deployment: Deployment, _: unknown, recorder: Recorder, { mad
 
 export const membershipGame: Experiment = {
   measures: [otherSample, sameSample, collisions],
-  ownKeys: {
-    jobs: ({ scheme: { pace } }) =>
-      batchesOf(range(0, KEYS), KEYS_A_TASK).map((items) => ({
+  preparation: {
+    jobs: ({ scheme: { pace }, ...unit }) =>
+      batchesOf(range(0, playersIn(unit).length < PEOPLE ? 0 : KEYS), KEYS_A_TASK).map((items) => ({
         items,
         seconds: items.length * (pace.perKey + 1.5 * PEOPLE * pace.perRow),
       })),

@@ -16,7 +16,7 @@ import type { Experiment, Measure, StoredCodes } from "../engine/experiment.ts";
 import { ratesOf } from "../engine/measurement.ts";
 import type { Recorder } from "../engine/recorder.ts";
 import { controlOf } from "../engine/tally-key.ts";
-import { halfOf } from "../setup/cohort.ts";
+import { inHalves } from "../setup/cohort.ts";
 import { digestOf } from "../setup/digest.ts";
 import type { KeyedSystem } from "../setup/system.ts";
 import { judgeAccess, judgeAgainstControl, judgeLinking } from "../verdicts/judgement.ts";
@@ -204,9 +204,7 @@ async function run(
   const { cohort, settings, systems, longest } = deployment;
   const rounds = roundsFor(longest.space.length);
   const ownKeys = range(0, 2 * rounds).map((k) => longest.keyed(deployment.key("keyless attacker", k)));
-  const halves = [0, 1]
-    .map((half) => everyone.filter((victim) => halfOf(victim) === half))
-    .filter(({ length }) => length > 0);
+  const halves = inHalves(everyone);
   const probeOf = (victim: number, round: number): Matrix => {
     const rows = cohort.probeRows(victim);
     return cohort.select([rows[Math.floor((round * rows.length) / rounds)]]);

@@ -1,7 +1,7 @@
 /** Subjects who meet one another as impostors. A member is a place in the cohort's seeded order. */
 
 import type { Population } from "../../attacks/attack.ts";
-import { range } from "../../core/lists.ts";
+import { batchesOf, range } from "../../core/lists.ts";
 import { columnMoments, type Matrix, rowRange, selectRows } from "../../core/matrix.ts";
 import type { SampleSpace } from "../../core/sample-space.ts";
 import { type RandomStream, streamFor } from "../../maths/random/stream.ts";
@@ -38,9 +38,15 @@ export function atMost(most: number, items: Int32Array, random: RandomStream): I
 /** An attacker learns only from the half that the victim is not in. */
 export const halfOf = (member: number): number => member % 2;
 
-/** The victims of the costly attacks, half by half. */
-export const sampledHalves = ({ victims, sampled }: CohortPlan): number[][] =>
-  [0, 1].map((half) => victims.slice(0, sampled).filter((victim) => halfOf(victim) === half));
+/** Without a half that would be empty. */
+export const inHalves = (members: readonly number[]): number[][] =>
+  [0, 1].map((half) => members.filter((member) => halfOf(member) === half)).filter(({ length }) => length > 0);
+
+/** The victims of the costly attacks, in batches from one half. */
+export const sampledBatches = ({ victims, sampled }: CohortPlan, most: number): { items: number[]; half: number }[] =>
+  inHalves(victims.slice(0, sampled))
+    .flatMap((half) => batchesOf(half, most))
+    .map((items) => ({ items, half: halfOf(items[0]) }));
 
 const populationsInUse = new Map<string, WeakRef<Matrix>>();
 

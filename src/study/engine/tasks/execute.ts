@@ -2,7 +2,7 @@ import type { Codes } from "../../../core/codes.ts";
 import { experimentsToRun } from "../../experiments/choose.ts";
 import { System } from "../../setup/system.ts";
 import { Deployment, type UnitPlan } from "../deployment.ts";
-import type { Experiment } from "../experiment.ts";
+import type { Attempts, Experiment } from "../experiment.ts";
 import { Recorder } from "../recorder.ts";
 import { digestOnFew, notDeterministic } from "../trial-run.ts";
 import { underPoolKeys, verifyUnderPoolKeys } from "./pool-keys.ts";
@@ -40,20 +40,27 @@ async function open({ unit, features }: Task, toolkit: Toolkit): Promise<Opened>
 const isProtected = (deployment: Deployment<UnitPlan>): deployment is Deployment =>
   deployment.unit.scheme !== undefined;
 
-async function perform(opened: Opened, { step, stored }: Task, recorder: Recorder): Promise<Codes | undefined> {
-  const { deployment, experiments } = opened;
-  const { items } = step;
-  const experiment = step.experiment === undefined ? undefined : experiments[step.experiment];
-  if (!isProtected(deployment)) await experiment?.unprotected?.run(deployment, items, recorder);
-  else if (step.kind === "subject keys") return underSubjectKeys(deployment, experiments, items, recorder);
-  else if (step.kind === "pool keys")
-    return underPoolKeys(deployment, experiments, items, stored.own as Codes, recorder);
-  else if (step.kind === "own keys") return experiment?.ownKeys?.run(deployment, items);
-  else if (step.kind === "own job") await experiment?.own?.run(deployment, items, recorder, stored);
-  else {
-    if (!deployment.unit.scheme.makesCodes) await verifyUnderPoolKeys(deployment, experiments, items, recorder);
-    for (const each of experiments) await each.compare?.(deployment, items, stored, recorder);
-  }
+/** The tasks that only count. */
+async function measure({ deployment, experiments }: Opened, task: Task, recorder: Recorder): Promise<void> {
+  const { step, stored, prepared } = task;
+  const { kind, items, experiment = 0 } = step;
+  const { own, unprotected } = experiments[experiment];
+  if (!isProtected(deployment)) return unprotected?.run(deployment, items, recorder);
+  if (kind === "own job") return own?.run(deployment, items, recorder, stored, prepared[experiment]);
+  if (!deployment.unit.scheme.makesCodes) await verifyUnderPoolKeys(deployment, experiments, items, recorder);
+  for (const each of experiments) await each.compare?.(deployment, items, stored, recorder);
+}
+
+async function perform(opened: Opened, task: Task, recorder: Recorder): Promise<Codes | undefined> {
+  const { kind, items, experiment = 0 } = task.step;
+  const deployment = opened.deployment as Deployment;
+  const experiments = task.codesOnly ? [] : opened.experiments;
+  const attemptsOn = (victim: number): AsyncIterable<Attempts>[] =>
+    experiments.flatMap((each, k) => each.withVictimKey?.(deployment, victim, task.prepared[k]) ?? []);
+  if (kind === "preparation") return experiments[experiment].preparation?.run(deployment, items);
+  if (kind === "subject keys") return underSubjectKeys(deployment, attemptsOn, items, recorder);
+  if (kind === "pool keys") return underPoolKeys(deployment, experiments, items, task.stored.own as Codes, recorder);
+  await measure(opened, task, recorder);
   return undefined;
 }
 
@@ -61,16 +68,12 @@ async function perform(opened: Opened, { step, stored }: Task, recorder: Recorde
 export function executor(toolkit: Toolkit): (task: Task) => Promise<Output> {
   const units = new Map<number, Opened>();
   return async (task) => {
-    const { unit, codesOnly, openUnits } = task;
+    const { unit, openUnits } = task;
     for (const id of units.keys()) if (!openUnits?.includes(id)) units.delete(id);
     const opened = units.get(unit.id) ?? (await open(task, toolkit));
     units.set(unit.id, opened);
     const recorder = new Recorder(unit);
-    const codes = await perform(
-      codesOnly && task.step.kind !== "own keys" ? { ...opened, experiments: [] } : opened,
-      task,
-      recorder,
-    );
+    const codes = await perform(opened, task, recorder);
     return { tallies: recorder.close(), codes };
   };
 }

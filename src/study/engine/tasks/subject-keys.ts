@@ -2,21 +2,20 @@
 import { type Codes, codeRange, joinCodes } from "../../../core/codes.ts";
 import { type Matrix, rowRange } from "../../../core/matrix.ts";
 import { type Deployment, rowsAtOnce } from "../deployment.ts";
-import type { Attempts, Experiment } from "../experiment.ts";
+import type { Attempts } from "../experiment.ts";
 import type { Recorder } from "../recorder.ts";
 
 /** Attempts that have been gathered, from row `start` on. */
-type Placed = Pick<Attempts, "key" | "sources"> & { readonly start: number; readonly count: number };
+type Placed = Omit<Attempts, "rows"> & { readonly start: number; readonly count: number };
 
 /** The attempts of every experiment, each in pieces that fit a batch. `parts` are as the scheme takes them. */
 async function* piecesOf(
   deployment: Deployment,
-  experiments: readonly Experiment[],
-  victim: number,
+  experiments: readonly AsyncIterable<Attempts>[],
 ): AsyncIterable<Omit<Placed, "start"> & { parts: Matrix[] }> {
   const most = rowsAtOnce(deployment.unit.featureLength);
-  for (const { withVictimKey } of experiments) {
-    for await (const { key, rows, sources } of withVictimKey?.(deployment, victim) ?? []) {
+  for (const attempts of experiments) {
+    for await (const { key, rows, sources, length } of attempts) {
       const total = rows instanceof Int32Array ? rows.length : rows.rows;
       for (let first = 0; first < total; first += most) {
         const end = Math.min(total, first + most);
@@ -24,7 +23,7 @@ async function* piecesOf(
           rows instanceof Int32Array
             ? Array.from(rows.subarray(first, end), (row) => rowRange(deployment.referencesAndProbes, row, row + 1))
             : [deployment.longest.prepare(rowRange(rows, first, end))];
-        yield { key, sources: sources?.subarray(first, end), count: end - first, parts };
+        yield { key, length, sources: sources?.subarray(first, end), count: end - first, parts };
       }
     }
   }
@@ -33,7 +32,7 @@ async function* piecesOf(
 /** Counts the attempts made with a member's key. Returns the codes of their own rows, when the system makes codes. */
 async function underKeyOf(
   deployment: Deployment,
-  experiments: readonly Experiment[],
+  experiments: readonly AsyncIterable<Attempts>[],
   member: number,
   recorder: Recorder,
 ): Promise<Codes | undefined> {
@@ -53,8 +52,10 @@ async function underKeyOf(
   };
   const present = async (): Promise<void> => {
     for (const [k, distances] of (await distancesOf(batch.take())).entries()) {
-      for (const { key, start, count, sources } of placed) {
-        recorder.attempts(systems[k].space, key, member, distances.subarray(start, start + count), sources);
+      const { space } = systems[k];
+      for (const { key, start, count, sources, length = space.length } of placed) {
+        if (length === space.length)
+          recorder.attempts(space, key, member, distances.subarray(start, start + count), sources);
       }
     }
     placed = [];
@@ -62,11 +63,7 @@ async function underKeyOf(
   // Everything goes to the scheme together, because a program may expand the key at every call.
   if (unit.scheme.makesCodes)
     batch.add([rowRange(deployment.referencesAndProbes, offsets[member], offsets[member + 1])]);
-  for await (const { parts, ...piece } of piecesOf(
-    deployment,
-    cohort.victims.includes(member) ? experiments : [],
-    member,
-  )) {
+  for await (const { parts, ...piece } of piecesOf(deployment, experiments)) {
     if (batch.rows > 0 && batch.rows + piece.count > rowsAtOnce(unit.featureLength)) await present();
     placed.push({ ...piece, start: batch.rows });
     batch.add(parts);
@@ -77,13 +74,14 @@ async function underKeyOf(
 
 export async function underSubjectKeys(
   deployment: Deployment,
-  experiments: readonly Experiment[],
+  attemptsOn: (victim: number) => AsyncIterable<Attempts>[],
   members: readonly number[],
   recorder: Recorder,
 ): Promise<Codes | undefined> {
   const own: Codes[] = [];
   for (const member of members) {
-    const codes = await underKeyOf(deployment, experiments, member, recorder);
+    const attempts = deployment.cohort.victims.includes(member) ? attemptsOn(member) : [];
+    const codes = await underKeyOf(deployment, attempts, member, recorder);
     if (codes) own.push(codes);
   }
   return own.length > 0 ? joinCodes(own) : undefined;

@@ -25,41 +25,53 @@ type LikenessKind = "plain" | "standardised" | "exact";
 
 export const COSINES: readonly LikenessKind[] = ["plain", "standardised"];
 
-/** The cosine of `stretch` times an estimate with the truth, once standardised. Both are normalised. */
-type Standardised = (estimate: Float32Array, stretch: number, truth: Float32Array) => number;
-
 const momentsOf = remembered(columnMoments);
 const medianLengthOf = remembered((rows: Matrix) => rowNorms(rows).sort()[rows.rows >> 1]);
 
 /** The spread is over both halves of the subjects, since a feature may vary only in the victims' own. */
-function standardisedBy(population: Matrix, ownHalf: Matrix): Standardised {
-  const { mean, spread } = momentsOf(population);
-  const variances = momentsOf(ownHalf).spread.map((value, j) => value ** 2 + spread[j] ** 2);
-  const weights = variances.map((variance) => (variance > 0 ? 1 / Math.sqrt(variance) : 0));
-  const a = new Float32Array(mean.length);
-  const b = new Float32Array(mean.length);
-  return (estimate, stretch, truth) => {
-    for (let j = 0; j < mean.length; j++) {
-      a[j] = (stretch * estimate[j] - mean[j]) * weights[j];
-      b[j] = (truth[j] - mean[j]) * weights[j];
-    }
-    return cosine(a, b);
-  };
+const weightsOf = remembered((population: Matrix) =>
+  remembered((ownHalf: Matrix) => {
+    const variances = momentsOf(ownHalf).spread.map((value, j) => value ** 2 + momentsOf(population).spread[j] ** 2);
+    return variances.map((variance) => (variance > 0 ? 1 / Math.sqrt(variance) : 0));
+  }),
+);
+
+/** The cosine of `stretch` times an estimate with the truth, once standardised. Both are normalised. */
+function standardisedCosine(
+  { deployment, victims }: Scope,
+  estimate: Float32Array,
+  stretch: number,
+  truth: Float32Array,
+): number {
+  const population = normalisedPopulation(deployment, victims[0]);
+  const weights = weightsOf(population)(normalisedPopulation(deployment, victims[0] + 1));
+  const { mean } = momentsOf(population);
+  let product = 0;
+  let ofEstimate = 0;
+  let ofTruth = 0;
+  for (let j = 0; j < mean.length; j++) {
+    const a = (stretch * estimate[j] - mean[j]) * weights[j];
+    const b = (truth[j] - mean[j]) * weights[j];
+    product += a * b;
+    ofEstimate += a * a;
+    ofTruth += b * b;
+  }
+  return Math.max(-1, Math.min(1, product / Math.sqrt(ofEstimate) / Math.sqrt(ofTruth))) || 0;
 }
 
 /** 1 - likeness between what each victim enrolled and the row of the same place. */
-export function errorsOf({ deployment, victims }: Scope, estimates: Matrix, kind: LikenessKind): Float64Array {
+export function errorsOf(scope: Scope, estimates: Matrix, kind: LikenessKind): Float64Array {
+  const { deployment, victims } = scope;
   const { normalisation, sampleSpace } = deployment.unit;
-  const population = normalisedPopulation(deployment, victims[0]);
-  const standardised = standardisedBy(population, normalisedPopulation(deployment, victims[0] + 1));
+  const usualLength = medianLengthOf(normalisedPopulation(deployment, victims[0]));
   const tried = withOpposites(deployment, estimates).map((rows) =>
     normalise(normalisation, bareValues(sampleSpace, rows)),
   );
   const likeness = (estimate: Float32Array, truth: Float32Array): number => {
     // Centring makes the length matter, and an estimate may be only a direction.
-    const atLength = (length: number): number => standardised(estimate, length / (norm(estimate) || 1), truth);
-    if (kind === "standardised")
-      return Math.max(standardised(estimate, 1, truth), atLength(medianLengthOf(population)));
+    const atLength = (length: number): number =>
+      standardisedCosine(scope, estimate, length / (norm(estimate) || 1), truth);
+    if (kind === "standardised") return Math.max(standardisedCosine(scope, estimate, 1, truth), atLength(usualLength));
     const plain = cosine(restore(normalisation, estimate), restore(normalisation, truth));
     return kind === "plain" ? plain : +(plain >= EXACT.plain && atLength(norm(truth)) >= EXACT.standardised);
   };

@@ -5,7 +5,7 @@
 import type { Rebuilt } from "../../../attacks/general-inverters.ts";
 import { learnedInverse, learnUnder } from "../../../attacks/learned-inverse.ts";
 import { modelOf } from "../../../attacks/prior-draws.ts";
-import { batchesOf, spreadOver } from "../../../core/lists.ts";
+import { spreadOver } from "../../../core/lists.ts";
 import { type Matrix, selectRows } from "../../../core/matrix.ts";
 import { once } from "../../../core/remembered.ts";
 import { percent } from "../../../core/wording.ts";
@@ -14,7 +14,7 @@ import type { Evidence } from "../../engine/evidence.ts";
 import type { Experiment, Measure } from "../../engine/experiment.ts";
 import type { Measurement } from "../../engine/measurement.ts";
 import type { Recorder } from "../../engine/recorder.ts";
-import { sampledHalves } from "../../setup/cohort.ts";
+import { sampledBatches } from "../../setup/cohort.ts";
 import type { System } from "../../setup/system.ts";
 import { judgeAccess, judgeAdvantage, judgeAgainstControl, judgeLinking } from "../../verdicts/judgement.ts";
 import { cosineMeasures } from "../common/likeness.ts";
@@ -149,9 +149,11 @@ export const selfEnrolment: Experiment = {
   measures: [...cosines, unprotected, sameKey, rekeyed, linking],
   own: {
     jobs: ({ cohort, scheme: { pace } }) =>
-      sampledHalves(cohort)
-        .flatMap((half) => batchesOf(half, VICTIMS_A_JOB))
-        .map((items) => ({ items, seconds: 0.5 + 4 * pace.perKey + 4 * ENROLMENTS * pace.perRow })),
+      sampledBatches(cohort, VICTIMS_A_JOB).map(({ items, half }) => ({
+        items,
+        half,
+        seconds: 0.5 + 4 * pace.perKey + 4 * ENROLMENTS * pace.perRow,
+      })),
     run,
   },
 };

@@ -10,8 +10,13 @@ export function damaged(format: string, cause: string): InputError {
 
 /** For calls into a decoder, whose every failure means that the bytes are bad. */
 export function asDamage(format: string, error: unknown): InputError {
-  return isInputError(error) ? error : damaged(format, messageOf(error));
+  if (isInputError(error)) return error;
+  const isPastTheEnd = error instanceof RangeError && error.message.includes("DataView");
+  return damaged(format, isPastTheEnd ? "a part of it lies past its end" : messageOf(error));
 }
+
+export const decoding = <T>(format: string, decode: () => Promise<T>): Promise<T> =>
+  decode().catch((error) => Promise.reject(asDamage(format, error)));
 
 /** Puts the file's name before an InputError, unless it names a file already. */
 export function naming(file: string, error: unknown): unknown {

@@ -1,4 +1,5 @@
 /** Error rates from genuine and impostor scores alone. */
+
 import { InputError } from "../core/errors.ts";
 import { percent } from "../core/wording.ts";
 import type { Warning } from "../data/datasets/dataset.ts";

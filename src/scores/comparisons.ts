@@ -1,10 +1,11 @@
 /** What score files are read into. */
+
 import { InputError } from "../core/errors.ts";
-import { sum } from "../core/lists.ts";
+import { similarLabels } from "../data/datasets/checks.ts";
 import type { Warning } from "../data/datasets/dataset.ts";
-import { compareNaturally } from "../data/datasets/natural-order.ts";
-import { spellingWarning } from "../data/datasets/subject-warnings.ts";
-import type { Names } from "../data/tables/fields.ts";
+import { distinctCount, groupedBy, inNaturalOrder } from "../data/datasets/grouping.ts";
+import type { Names } from "../data/tables/columns.ts";
+import { indicesWhere, picked } from "./typed-lists.ts";
 
 /** NaN stands for a comparison that failed. */
 export type ScoreValues = Float64Array | Float32Array;
@@ -42,14 +43,14 @@ export interface Comparisons {
   readonly reading: string;
 }
 
+/** Scores without labels, with the names beside them. */
+export type NamedScores = Pick<Comparisons, "scores" | "names" | "conditions" | "reading">;
+
 export const hasBothKinds = (isGenuine: Uint8Array): boolean => isGenuine.includes(0) && isGenuine.includes(1);
 
 /** `omitted` says what the others are, for the reading. */
 export function keepingOnly(all: Comparisons, keeps: (index: number) => boolean, omitted: string): Comparisons {
-  const indices = new Int32Array(all.scores.length);
-  let count = 0;
-  for (let i = 0; i < indices.length; i++) if (keeps(i)) indices[count++] = i;
-  return { ...selection(all, indices.subarray(0, count)), reading: `${all.reading}; without ${omitted}` };
+  return { ...selection(all, indicesWhere(all.scores.length, keeps)), reading: `${all.reading}; without ${omitted}` };
 }
 
 function selection(all: Comparisons, indices: ArrayLike<number>): Comparisons {
@@ -64,46 +65,26 @@ function selection(all: Comparisons, indices: ArrayLike<number>): Comparisons {
   };
 }
 
-export function picked<List extends ScoreValues | Int32Array | Uint8Array>(
-  list: List,
-  indices: ArrayLike<number>,
-): List {
-  const copy = new (list.constructor as new (length: number) => List)(indices.length);
-  for (let k = 0; k < indices.length; k++) copy[k] = list[indices[k]];
-  return copy;
-}
-
 const MOST_CONDITIONS = 1000;
 
 export function splitByCondition(all: Comparisons, { field, values, codes }: Names): Map<string, LabelledScores> {
-  const lines = new Map(values.toSorted(compareNaturally).map((value): [string, number[]] => [value, []]));
-  if (lines.size > MOST_CONDITIONS)
-    throw new InputError(
-      `${field.title} has ${lines.size} values, and the limit for --by is ${MOST_CONDITIONS}. Name a column of conditions.`,
-    );
-  for (let i = 0; i < codes.length; i++) lines.get(values[codes[i]])?.push(i);
+  const count = distinctCount(values);
+  if (count > MOST_CONDITIONS) {
+    const cause = `${field.title} has ${count} values, and the limit for --by is ${MOST_CONDITIONS}`;
+    throw new InputError(`${cause}. Name a column of conditions.`);
+  }
+  const groups = groupedBy(codes.keys(), (i) => values[codes[i]]);
+  const lines = inNaturalOrder(groups, ([value]) => value);
   const bare = { ...all, names: [], spellings: [], conditions: undefined };
-  const filled = [...lines].filter(([, indices]) => indices.length > 0);
-  return new Map(filled.map(([value, indices]) => [value, splitByKind(selection(bare, indices))]));
+  return new Map(lines.map(([value, indices]) => [value, splitByKind(selection(bare, indices))]));
 }
 
 export function splitByKind({ scores, isGenuine, subjects, spellings, reading }: Comparisons): LabelledScores {
-  const count = sum(isGenuine);
-  function split<List extends Float64Array | Int32Array>(all: ArrayLike<number>, Kind: new (length: number) => List) {
-    const genuine = new Kind(count);
-    const impostor = new Kind(all.length - count);
-    for (let i = 0, g = 0; i < all.length; i++) {
-      if (isGenuine[i]) genuine[g++] = all[i];
-      else impostor[i - g] = all[i];
-    }
-    return { genuine, impostor };
-  }
-  if (!subjects) return { ...split(scores, Float64Array), reading };
-  const [first, second] = subjects.map((side) => split(side, Int32Array));
-  return {
-    ...split(scores, Float64Array),
-    subjects: { genuine: [first.genuine, second.genuine], impostor: [first.impostor, second.impostor] },
-    reading,
-    warnings: spellingWarning([...new Set(spellings)]),
-  };
+  const [impostor, genuine] = [0, 1].map((kind) => indicesWhere(scores.length, (i) => isGenuine[i] === kind));
+  const both = { genuine: picked(scores, genuine), impostor: picked(scores, impostor), reading };
+  if (!subjects) return both;
+  const subjectsAt = (lines: Int32Array): SubjectPairs => [picked(subjects[0], lines), picked(subjects[1], lines)];
+  const message = similarLabels(new Set(spellings));
+  const warnings = message ? [{ code: "similar-labels", message }] : [];
+  return { ...both, subjects: { genuine: subjectsAt(genuine), impostor: subjectsAt(impostor) }, warnings };
 }

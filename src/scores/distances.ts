@@ -1,4 +1,5 @@
 /** Scores of either direction as ascending distances, which the metrics take. */
+
 import { InputError } from "../core/errors.ts";
 import { firstNotFinite } from "../core/finite.ts";
 import { sortedCopy } from "../maths/kernels/sort.ts";

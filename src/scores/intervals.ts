@@ -1,4 +1,5 @@
 /** Intervals for scores whose subjects are known, from leaving out each subject as a study does. */
+
 import { equalErrorRate, errorAreaOf, frrAtFar } from "../maths/statistics/accuracy.ts";
 import { firstIndex } from "../maths/statistics/distribution.ts";
 import { firstPastFar } from "../maths/statistics/error-rates.ts";
@@ -8,6 +9,7 @@ import { GROUPS, type Tally } from "../maths/statistics/tally.ts";
 import type { ScoreAnalysis } from "./analysis.ts";
 import type { LabelledScores, ScoreValues, SubjectPairs } from "./comparisons.ts";
 import { distancesOf, landmarksOf } from "./distances.ts";
+import { countDifferent } from "./typed-lists.ts";
 
 export interface ScoreIntervals {
   /** How many subjects the scores name; null if they name none. */
@@ -17,14 +19,6 @@ export interface ScoreIntervals {
 }
 
 const STEPS = 150;
-
-function countSubjects(...sides: Int32Array[]): number {
-  let highest = 0;
-  for (const side of sides) for (let i = 0; i < side.length; i++) if (side[i] > highest) highest = side[i];
-  const seen = new Uint8Array(highest + 1);
-  for (const side of sides) for (let i = 0; i < side.length; i++) seen[side[i]] = 1;
-  return seen.reduce((count, isSeen) => count + isSeen, 0);
-}
 
 /** The first of the ascending `tops` at or above each distance, or -1 for NaN. */
 function cellsOf(scores: ScoreValues, sign: number, tops: Float64Array): Int16Array {
@@ -64,11 +58,11 @@ export function scoreIntervals(
   const counted = (scores: ScoreValues, sides: SubjectPairs | [Int32Array]): Scores => {
     const cells = cellsOf(scores, scoreAt(1), tops);
     const [first, second] = sides.map((side) => tallyBySubject(cells, side, tops.length));
-    return scoresOf(countSubjects(...sides), first, second);
+    return scoresOf(countDifferent(...sides), first, second);
   };
   const users = counted(genuine, [subjects.genuine[0]]);
   const impostors = counted(impostor, subjects.impostor);
-  const count = countSubjects(subjects.genuine[0], ...subjects.impostor);
+  const count = countDifferent(subjects.genuine[0], ...subjects.impostor);
   const around = (value: number, statistic: Statistic): Interval | undefined => intervalOf({ ...statistic, value });
   const eer = around(analysis.eer, equalErrorRate(users, impostors));
   const errorArea = around(analysis.errorArea, errorAreaOf(users, impostors));

@@ -1,6 +1,7 @@
 /** All that `btpeval scores` says of some scores. */
-import { analyseScores, type Direction, type ScoreAnalysis } from "./analysis.ts";
+import { analyseScores, type ScoreAnalysis } from "./analysis.ts";
 import type { LabelledScores } from "./comparisons.ts";
+import type { Direction } from "./distances.ts";
 import { type ScoreIntervals, scoreIntervals } from "./intervals.ts";
 
 /** Its `atThreshold` is at the threshold that was given, or else at the EER threshold of all the scores. */

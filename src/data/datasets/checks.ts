@@ -1,11 +1,14 @@
+// What no evaluation can use is refused. What would only bend its figures gets a warning.
+
 import { InputError } from "../../core/errors.ts";
-import { range } from "../../core/lists.ts";
-import { type Matrix, rowOf } from "../../core/matrix.ts";
+import { range, sum } from "../../core/lists.ts";
+import { rowOf } from "../../core/matrix.ts";
 import { firstFew, quoted } from "../../core/problems.ts";
 import { sampleIn, VECTORS } from "../../core/sample-space.ts";
-import { counted } from "../../core/wording.ts";
+import { counted, listed } from "../../core/wording.ts";
 import { checkLimit } from "../formats/limits.ts";
-import type { Warning } from "./dataset.ts";
+import type { Dataset, Warning } from "./dataset.ts";
+import { areEqual, firstOfEach, groupedBy } from "./grouping.ts";
 import { placeOfFeature, placeOfRow, type Samples } from "./samples.ts";
 
 const EXPONENT_BITS = 0x7f800000;
@@ -36,69 +39,7 @@ function notFinite(samples: Samples, row: number, column: number): InputError {
   return new InputError(`${placeOfRow(samples, row)}, ${placeOfFeature(samples, column)} ${problem}.`);
 }
 
-const EMPTY_SAMPLE = { vector: "all-zero sample", iris: "wholly masked code", points: "empty sample" };
-
-/** What can be evaluated, but would bend the figures. */
-export function featureWarnings(samples: Samples, labels: readonly string[], hashes: Int32Array): Warning[] {
-  const { features, sampleSpace = VECTORS } = samples;
-  const warnings: Warning[] = [];
-  const copies = duplicateRows(features, hashes);
-  if (copies.length) {
-    const pairs = copies.map(([copy, first]) => `${placeOfRow(samples, copy)} = ${placeOfRow(samples, first)}`);
-    const across = copies.filter(([copy, first]) => labels[copy] !== labels[first]).length;
-    const effect = across ? `${across} of them under another subject` : "which makes genuine attempts look too easy";
-    warnings.push({
-      code: "duplicate-samples",
-      message: `${counted(copies.length, "duplicate sample")} (${firstFew(pairs, 3)}), ${effect}. Remove the copies.`,
-    });
-  }
-  const constant =
-    sampleSpace.kind === "vector" ? range(0, features.columns).filter((j) => isConstant(features, j)) : [];
-  if (constant.length) {
-    const names = firstFew(constant.map((j) => placeOfFeature(samples, j)));
-    warnings.push({
-      code: "constant-features",
-      message: `${counted(constant.length, "constant feature")} (${names}), which cannot tell subjects apart. Check the extractor.`,
-    });
-  }
-  const zero = range(0, features.rows).filter((i) => {
-    const { values, mask } = sampleIn(sampleSpace, rowOf(features, i));
-    return (mask ?? values).every((value) => value === 0);
-  });
-  if (zero.length) {
-    const names = firstFew(zero.map((i) => placeOfRow(samples, i)));
-    warnings.push({
-      code: "zero-samples",
-      message: `${counted(zero.length, EMPTY_SAMPLE[sampleSpace.kind])} (${names}). Remove any that stand for a failed capture.`,
-    });
-  }
-  return warnings;
-}
-
-function isConstant({ columns, data }: Matrix, column: number): boolean {
-  for (let at = column; at < data.length; at += columns) if (data[at] !== data[column]) return false;
-  return true;
-}
-
-function duplicateRows(features: Matrix, hashes: Int32Array): [copy: number, first: number][] {
-  // An open hash table of row numbers, under half full.
-  const shift = Math.clz32(features.rows) - 1;
-  const slots = new Int32Array(2 ** (32 - shift)).fill(-1);
-  const copies: [number, number][] = [];
-  for (let row = 0; row < features.rows; row++) {
-    const isSame = (other: number): boolean =>
-      hashes[other] === hashes[row] && sameValues(rowOf(features, row), rowOf(features, other));
-    let slot = Math.imul(hashes[row], 0x9e3779b1) >>> shift;
-    while (slots[slot] >= 0 && !isSame(slots[slot])) slot = (slot + 1) % slots.length;
-    if (slots[slot] < 0) slots[slot] = row;
-    else copies.push([row, slots[slot]]);
-  }
-  return copies;
-}
-
-const sameValues = (a: Float32Array, b: Float32Array): boolean => a.every((value, j) => value === b[j]);
-
-export const TRANSPOSED = " (with --axes features,samples if each column is a sample)";
+const TRANSPOSED = " (with --axes features,samples if each column is a sample)";
 
 export function checkedLabels(samples: Samples): readonly string[] {
   const { labels, sampleNames, split, features } = samples;
@@ -125,4 +66,113 @@ export function checkedLabels(samples: Samples): readonly string[] {
   const missing = labels.findIndex((label) => /^(|NaN|nan|NA|<NA>|#N\/A|None|NULL|null|#FORMULA!)$/.test(label));
   if (missing < 0) return labels;
   throw new InputError(`${placeOfRow(samples, missing)} has no subject. Fill it in or remove that sample.`);
+}
+
+export type Groups = Pick<Dataset, "subjects" | "offsets" | "enrolling">;
+
+/** For each subject: its probes, or none if it is not enrolled. */
+const genuineAttempts = ({ subjects, offsets, enrolling }: Groups): number[] =>
+  subjects.map((_, s) => (enrolling?.[s] === 0 ? 0 : offsets[s + 1] - offsets[s] - (enrolling?.[s] ?? 1)));
+
+/** A study needs impostors, and genuine attempts. */
+export function checkGroups(groups: Groups, { features, reading, split }: Samples): void {
+  const { subjects } = groups;
+  const origin = reading?.subjectsFrom ? ` (from ${reading.subjectsFrom})` : "";
+  if (subjects.length < 2) {
+    const remedy = "Impostors need a second one: add subjects, or check the labels with `btpeval inspect`";
+    throw new InputError(`has only one subject, ${quoted(subjects[0])}${origin}. ${remedy}.`);
+  }
+  if (subjects.length === features.rows) {
+    const turned = reading?.subjectsFrom?.startsWith("column") ? TRANSPOSED : "";
+    const remedy = `Give subjects a second sample, or a file of them as --probes, or check the labels${turned}`;
+    throw new InputError(`has no probes: each of its ${subjects.length} subjects${origin} has one sample. ${remedy}.`);
+  }
+  if (!split || genuineAttempts(groups).some(Boolean)) return;
+  const cause = `has no subject${origin} with both an enrolment sample and a probe in the split from ${split.source}`;
+  throw new InputError(`${cause}. Check the labels, or give --no-split.`);
+}
+
+/** `hashes` are those of `checkFeatures`. */
+export function warningsOf(samples: Samples, groups: Groups, hashes: Int32Array): Warning[] {
+  const messages = {
+    [groups.enrolling ? "one-sided-subjects" : "single-sample-subjects"]: idleSubjects(groups),
+    "dominant-subjects": dominantSubjects(groups),
+    "similar-labels": similarLabels(groups.subjects),
+    "duplicate-samples": duplicateSamples(samples, hashes),
+    "constant-features": constantFeatures(samples),
+    "zero-samples": emptySamples(samples),
+  };
+  return Object.entries(messages).flatMap(([code, message]) => (message ? { code, message } : []));
+}
+
+/** "2 subjects (a, b)", or undefined if there are none. */
+const someOf = (names: readonly string[], noun: string, most?: number): string | undefined =>
+  names.length ? `${counted(names.length, noun)} (${firstFew(names, most)})` : undefined;
+
+function idleSubjects(groups: Groups): string | undefined {
+  const attempts = genuineAttempts(groups);
+  const idle = groups.subjects.filter((_, s) => attempts[s] === 0).map(quoted);
+  if (idle.length === 0) return undefined;
+  const who = counted(idle.length, "subject");
+  return groups.enrolling
+    ? `${who} on one side of the split only (${firstFew(idle)}): no genuine attempts come from them. Check the split if that is not meant.`
+    : `${who} with a single sample (${firstFew(idle)}): used as impostors only. Add samples to enrol them.`;
+}
+
+/** How many times the others' mean number of attempts makes a subject stand out. */
+const DOMINANT_RATIO = 5;
+
+/** Rates count attempts, not people, so whoever supplies most attempts sets the FRR and the EER. */
+function dominantSubjects(groups: Groups): string | undefined {
+  const attempts = genuineAttempts(groups);
+  const ranked = [...attempts.keys()].filter((s) => attempts[s] > 0).sort((a, b) => attempts[b] - attempts[a]);
+  const total = sum(attempts);
+  let few = 0;
+  let theirs = 0;
+  while (theirs * 2 <= total) theirs += attempts[ranked[few++]];
+  const othersMean = (total - theirs) / (ranked.length - few);
+  if (few === ranked.length || theirs / few < DOMINANT_RATIO * othersMean) return undefined;
+  const names = firstFew(ranked.slice(0, few).map((s) => quoted(groups.subjects[s])));
+  return `${theirs} of the ${total} genuine attempts come from ${few} of ${ranked.length} subjects (${names}), so the error rates mostly describe them. Keep a similar number of samples for each subject.`;
+}
+
+/** "Ann", "ann" and "ann." stay three subjects, since they may be meant so. */
+export function similarLabels(subjects: Iterable<string>): string | undefined {
+  const folded = (subject: string): string => subject.normalize("NFKC").toLowerCase();
+  const spellings = groupedBy(subjects, (subject) => folded(subject).replace(/^[\s\0]+|[\s\0.,;]+$/g, ""));
+  const similar = [...spellings.values()].filter(({ length }) => length > 1).map((each) => listed(each.map(quoted)));
+  if (similar.length === 0) return undefined;
+  return `Labels that differ only in letter case or punctuation count as different subjects (${firstFew(similar, 3)}). Spell each subject one way.`;
+}
+
+function duplicateSamples(samples: Samples, hashes: Int32Array): string | undefined {
+  const { features, labels = [] } = samples;
+  const firsts = firstOfEach(hashes, (row, other) => areEqual(rowOf(features, row), rowOf(features, other)));
+  const copies = range(0, features.rows).filter((row) => firsts[row] !== row);
+  const pairs = copies.map((row) => `${placeOfRow(samples, row)} = ${placeOfRow(samples, firsts[row])}`);
+  const across = copies.filter((row) => labels[row] !== labels[firsts[row]]).length;
+  const effect = across ? `${across} of them under another subject` : "which makes genuine attempts look too easy";
+  return someOf(pairs, "duplicate sample", 3)?.concat(`, ${effect}. Remove the copies.`);
+}
+
+function constantFeatures(samples: Samples): string | undefined {
+  const { columns, data } = samples.features;
+  function isConstant(column: number): boolean {
+    for (let at = column; at < data.length; at += columns) if (data[at] !== data[column]) return false;
+    return true;
+  }
+  const constant = samples.sampleSpace ? [] : range(0, columns).filter(isConstant);
+  const names = constant.map((j) => placeOfFeature(samples, j));
+  return someOf(names, "constant feature")?.concat(", which cannot tell subjects apart. Check the extractor.");
+}
+
+const EMPTY_SAMPLE = { vector: "all-zero sample", iris: "wholly masked code", points: "empty sample" };
+
+function emptySamples(samples: Samples): string | undefined {
+  const { features, sampleSpace = VECTORS } = samples;
+  const names = range(0, features.rows).flatMap((row) => {
+    const { values, mask } = sampleIn(sampleSpace, rowOf(features, row));
+    return (mask ?? values).every((value) => value === 0) ? placeOfRow(samples, row) : [];
+  });
+  return someOf(names, EMPTY_SAMPLE[sampleSpace.kind])?.concat(". Remove any that stand for a failed capture.");
 }

@@ -1,14 +1,23 @@
 import { InputError } from "../../core/errors.ts";
-import { firstFew, quoted } from "../../core/problems.ts";
+import { quoted } from "../../core/problems.ts";
 import { counted } from "../../core/wording.ts";
-import { type ArrayFile, isReadable, isText, type StoredArray, squeezed, type Unreadable } from "../formats/array.ts";
+import {
+  type ArrayFile,
+  describeShape,
+  fileOf,
+  isBits,
+  isReadable,
+  isText,
+  type StoredArray,
+  squeezed,
+  type Unreadable,
+} from "../formats/array.ts";
 import type { ArrayHeader, Needs } from "../formats/declared.ts";
 import { checkLimit } from "../formats/limits.ts";
 import { labelOf } from "../tables/cells.ts";
-import type { TextColumn } from "../tables/columns.ts";
-import { describeShape } from "./array-axes.ts";
+import { type Heading, itemNamed, type TextColumn, titlesOf, whichOf } from "../tables/columns.ts";
 import { isFeatureName, isMaskName, lastName, plainName, type Role, roleOf } from "./names.ts";
-import type { ReadingOptions } from "./samples.ts";
+import type { ReadingOptions } from "./options.ts";
 
 /** The part of a database that an array is named for, as in X_train. */
 export const PART = /(train|test|val|dev|eval|gallery|probe|query|enrol|reference)(ing|l?ment|l(?![a-z]))?/i;
@@ -44,24 +53,20 @@ export const skipping =
     };
   };
 
-function describeArray({ name, shape, values }: StoredArray): string {
+function headingOf({ name, shape, values }: StoredArray): Heading {
   const noun = isText(values) ? "string" : "number";
   const size = shape.length > 1 ? `${describeShape(shape)} values` : counted(values.length, noun);
-  return name ? `${quoted(name)}: ${size}` : size;
+  return { name, title: name ? `${quoted(name)}: ${size}` : size };
 }
 
-/** A name as it is wins over one that differs in letter case or punctuation. */
-export function arrayNamed(file: ArrayFile, wanted: string, flag: string): StoredArray {
-  const all = [...file.arrays, ...file.unreadable];
-  const found =
-    all.find(({ name }) => name === wanted.replace(/^\//, "")) ??
-    all.find(({ name }) => plainName(name) === plainName(wanted));
+function arrayNamed(file: ArrayFile, wanted: string, flag: string): StoredArray {
+  const found = itemNamed([...file.arrays, ...file.unreadable], wanted.replace(/^\//, ""));
   if (found && isReadable(found)) return found;
   if (found) throw unreadableError(found);
   throw new InputError(`has no array ${quoted(wanted)} (${heldIn(file)}). Correct ${flag}.`);
 }
 
-const heldIn = ({ arrays }: ArrayFile): string => `it holds ${firstFew(arrays.map(describeArray)) || "nothing"}`;
+const heldIn = ({ arrays }: ArrayFile): string => `it holds ${titlesOf(arrays.map(headingOf)) || "nothing"}`;
 
 export const unreadableError = ({ name, reason }: Unreadable): InputError =>
   new InputError(`${titleOfArray(name)} ${reason}`);
@@ -73,20 +78,24 @@ export function chooseArray(
   remedy: string,
   wanted?: string,
 ): StoredArray {
-  const pool =
-    wanted === undefined
-      ? file.arrays.filter(({ name }) => !isMaskName(name))
-      : [arrayNamed(file, wanted, "--variable")];
-  const unreadable = wanted === undefined ? file.unreadable : [];
-  const candidates = pool.filter((array) => !isText(array.values) && fits(squeezed(array)));
+  const { arrays, unreadable } = wanted === undefined ? file : fileOf("", [arrayNamed(file, wanted, "--variable")]);
+  const open = arrays.filter(({ name, values }) => !isText(values) && (wanted !== undefined || !isMaskName(name)));
+  const candidates = open.map(squeezed).filter(fits);
   const usual = candidates.filter(({ name }) => isFeatureName(name));
   const best = usual.length > 0 ? usual : candidates;
   const blocked = unreadable.find(({ name }) => isFeatureName(name));
   if (best.length === 1 && (!blocked || usual.length > 0)) return best[0];
-  if (best.length > 1)
-    throw new InputError(
-      `has several arrays that could be the features (${firstFew(best.map(describeArray))}). Choose with --variable.`,
-    );
+  if (best.length > 1) throw whichOf("features", best.map(headingOf), "--variable");
   if (unreadable.length > 0) throw unreadableError(blocked ?? unreadable[0]);
   throw new InputError(`has no array that could be the features (${heldIn(file)}). ${remedy}.`);
+}
+
+/** Beside features that are not bits, an array called mask is something else. */
+export function masksBeside(file: ArrayFile, codes: StoredArray, { masks }: ReadingOptions): StoredArray | undefined {
+  if (masks) return squeezed(arrayNamed(file, masks, "--masks"));
+  if (masks === false || !isBits(codes.values)) return undefined;
+  const named = file.arrays.filter(({ name }) => isMaskName(name) && name !== codes.name).map(squeezed);
+  const found = named.filter(({ shape }) => shape.length >= Math.min(2, codes.shape.length));
+  if (found.length < 2) return found[0];
+  throw whichOf("masks", found.map(headingOf), "--masks", ", or give --no-masks");
 }

@@ -4,15 +4,14 @@ import { type Matrix, matrixOfRows, rowOf } from "../../core/matrix.ts";
 import { firstFew, naming, oneLine, quoted } from "../../core/problems.ts";
 import { counted } from "../../core/wording.ts";
 import { sizeOf } from "../formats/array.ts";
-import { checkedLabels, checkFeatures, featureWarnings, TRANSPOSED } from "./checks.ts";
+import { checkedLabels, checkFeatures, checkGroups, type Groups, warningsOf } from "./checks.ts";
 import type { Dataset } from "./dataset.ts";
-import { type SampleBlock, stacked } from "./join.ts";
-import { sideBySide } from "./masks.ts";
-import { compareNaturally } from "./natural-order.ts";
+import { groupedBy, inNaturalOrder } from "./grouping.ts";
+import { oneSample, stacked, withMasks } from "./join.ts";
+import type { ReadingOptions } from "./options.ts";
 import { inSampleSpace } from "./sample-kinds.ts";
-import type { Reading, ReadingOptions, Samples, Split } from "./samples.ts";
+import { knownAt, type SampleBlock, type Samples, type Split } from "./samples.ts";
 import { sideOfValue } from "./split.ts";
-import { genuineAttempts, subjectWarnings } from "./subject-warnings.ts";
 
 type Rows = Matrix | readonly ArrayLike<number>[];
 
@@ -55,18 +54,17 @@ export function createDataset(input: DatasetInput): Dataset {
 function rowsOfInput({ features = [], points, shape, masks }: DatasetInput): SampleBlock {
   if (points?.length) {
     const sets = points.map(copyOf);
-    const widest = bestBy(sets, ({ rows }) => rows);
-    const parts = sets.map(({ rows, columns, data }) => ({
-      features: { rows: 1, columns: data.length, data },
-      layout: { shape: [rows, columns || widest.columns], isPoints: true },
-    }));
+    const width = bestBy(sets, ({ rows }) => rows).columns;
+    const parts = sets.map(({ rows, columns, data }) =>
+      oneSample(data, { shape: [rows, columns || width], isPoints: true }),
+    );
     return stacked(parts, (k) => `sample ${k + 1}`);
   }
   const matrix = copyOf(features);
   if (shape && sizeOf(shape) !== matrix.columns)
     throw new InputError(`has ${matrix.columns} features, which do not fill ${shape.join(" x ")}. Correct the shape.`);
-  const layout = { shape: shape ?? [matrix.columns], masksFrom: masks && "the given list" };
-  return { features: masks ? sideBySide(matrix, copyOf(masks)) : matrix, layout };
+  const codes = { features: matrix, layout: { shape: shape ?? [matrix.columns] } };
+  return masks ? withMasks(codes, copyOf(masks), "the given list") : codes;
 }
 
 function splitOf(values: ArrayLike<string>): Split {
@@ -98,48 +96,17 @@ function copyOf(features: Rows): Matrix {
 
 /** The one path from any reader's samples to a data set. It reorders `samples.features` in place. */
 export function datasetOf(name: string, samples: Samples): Dataset {
-  const { features, sampleSpace, reading, split, sampleNames } = samples;
+  const { features, sampleSpace } = samples;
   const hashes = checkFeatures(samples);
-  const labels = checkedLabels(samples);
-  const { order, ...groups } = groupBySubject(labels, samples);
-  const { subjects } = groups;
-  if (subjects.length < 2) {
-    const remedy = "Impostors need a second one: add subjects, or check the labels with `btpeval inspect`";
-    throw new InputError(`has only one subject, ${quoted(subjects[0])}${origin(reading)}. ${remedy}.`);
-  }
-  if (subjects.length === features.rows) {
-    const turned = reading?.subjectsFrom?.startsWith("column") ? TRANSPOSED : "";
-    const remedy = `Give subjects a second sample, or a file of them as --probes, or check the labels${turned}`;
-    throw new InputError(
-      `has no probes: each of its ${subjects.length} subjects${origin(reading)} has one sample. ${remedy}.`,
-    );
-  }
-  if (split && !genuineAttempts(groups).some(Boolean)) {
-    throw new InputError(
-      `has no subject${origin(reading)} with both an enrolment sample and a probe in the split from ${split.source}. Check the labels, or give --no-split.`,
-    );
-  }
-  const warnings = [
-    ...(samples.warnings ?? []),
-    ...subjectWarnings(groups),
-    ...featureWarnings(samples, labels, hashes),
-  ];
-  const names = sampleNames && Array.from(order, (row) => sampleNames[row]);
+  const { order, ...groups } = groupBySubject(checkedLabels(samples), samples);
+  checkGroups(groups, samples);
+  const warnings = [...(samples.warnings ?? []), ...warningsOf(samples, groups, hashes)];
+  const { sampleNames } = knownAt({ sampleNames: samples.sampleNames }, [...order]);
   const places = order.map((row) => samples.sourceRows?.[row] ?? row);
   const sourceRows = places.some((place, row) => place !== row) ? places : undefined;
   reorderRows(features, order);
-  const summary = sizeOfData(subjects.length, samples) + describe(samples);
-  return {
-    name,
-    features,
-    sampleSpace,
-    ...groups,
-    sampleNames: names,
-    sourceRows,
-    summary,
-    warnings,
-    synthetic: false,
-  };
+  const summary = sizeOfData(groups.subjects.length, samples) + describe(samples);
+  return { name, features, sampleSpace, ...groups, sampleNames, sourceRows, summary, warnings, synthetic: false };
 }
 
 export function sizeOfData(subjects: number, { features: { rows, columns }, sampleSpace: space }: Samples): string {
@@ -150,34 +117,20 @@ export function sizeOfData(subjects: number, { features: { rows, columns }, samp
   return `${start} samples, ${counted(columns, "feature")}`;
 }
 
-const origin = (reading?: Reading): string => (reading?.subjectsFrom ? ` (from ${reading.subjectsFrom})` : "");
-
 /** `order[i]` is the input row that becomes row i. */
 export function groupBySubject(
   labels: readonly string[],
-  { sortKeys, split }: Pick<Samples, "sortKeys" | "split">,
-): Pick<Dataset, "subjects" | "offsets" | "enrolling"> & { order: Int32Array } {
-  const rowsOf = new Map<string, number[]>();
-  for (const [row, label] of labels.entries()) {
-    const rows = rowsOf.get(label);
-    if (rows) rows.push(row);
-    else rowsOf.set(label, [row]);
-  }
-  const subjects = [...rowsOf.keys()].sort(compareNaturally);
+  { sortKeys, split }: Samples,
+): Groups & { order: Int32Array } {
+  const rowsOf = groupedBy(labels.keys(), (row) => labels[row]);
+  const subjects = inNaturalOrder(rowsOf.keys());
+  const owned = subjects.map((subject) => rowsOf.get(subject) ?? []);
+  const sorted = sortKeys ? owned.map((rows) => inNaturalOrder(rows, (row) => sortKeys[row])) : owned;
+  if (split) for (const rows of sorted) rows.sort((a, b) => Number(split.enrols[b]) - Number(split.enrols[a]));
+  const enrolling = split && Int32Array.from(sorted, (rows) => rows.filter((row) => split.enrols[row]).length);
   const offsets = new Int32Array(subjects.length + 1);
-  const order = new Int32Array(labels.length);
-  const enrolling = new Int32Array(subjects.length);
-  for (const [s, subject] of subjects.entries()) {
-    const rows = rowsOf.get(subject) ?? [];
-    if (sortKeys) rows.sort((a, b) => compareNaturally(sortKeys[a], sortKeys[b]));
-    if (split) {
-      rows.sort((a, b) => Number(split.enrols[b]) - Number(split.enrols[a]));
-      enrolling[s] = rows.filter((row) => split.enrols[row]).length;
-    }
-    order.set(rows, offsets[s]);
-    offsets[s + 1] = offsets[s] + rows.length;
-  }
-  return { subjects, offsets, order, ...(split && { enrolling }) };
+  for (const [s, rows] of sorted.entries()) offsets[s + 1] = offsets[s] + rows.length;
+  return { subjects, offsets, order: Int32Array.from(sorted.flat()), ...(enrolling && { enrolling }) };
 }
 
 /** Follows the permutation's cycles, so that a large matrix is never held twice. */

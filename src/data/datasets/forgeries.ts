@@ -1,11 +1,13 @@
 // A forgery is filed under the person whom it imitates, but it is not that person's sample.
+
 import { InputError } from "../../core/errors.ts";
 import { selectRows } from "../../core/matrix.ts";
 import { firstFew, quoted } from "../../core/problems.ts";
 import { counted } from "../../core/wording.ts";
 import { handleOf, type TextColumn } from "../tables/columns.ts";
+import { spanOf } from "./grouping.ts";
 import { answerIn, FORGED, GENUINE_NAME, lastName, plainName, wordsOf } from "./names.ts";
-import { placeOfRow, type Samples, withWarning } from "./samples.ts";
+import { knownAt, placeOfRow, type Samples, withWarning } from "./samples.ts";
 
 export const FORGERY = "a forgery";
 
@@ -18,7 +20,7 @@ export function namedAsForged(texts: readonly string[]): boolean[] {
   const counts = texts.map((text) =>
     /forg|fake|spoof/i.test(text) ? wordsOf(text).filter((word) => FORGED_WORD.test(word)).length : 0,
   );
-  const fewest = counts.reduce((a, b) => Math.min(a, b), counts[0]);
+  const { fewest } = spanOf(counts);
   return counts.map((count) => count > fewest);
 }
 
@@ -41,18 +43,13 @@ export function withoutForgeries(samples: Samples, columns: readonly TextColumn[
   const marks = columns.filter(({ width }) => width === 0).map((column) => ({ column, forged: forgedIn(column) }));
   const mark = marks.find(({ forged }) => forged.includes(true) && forged.includes(false));
   if (!mark) return samples;
-  const { features, labels, sampleNames, sortKeys, split } = samples;
+  const { features } = samples;
   const rows = [...mark.forged.keys()].filter((row) => !mark.forged[row]);
-  const kept = <T>(values: readonly T[]): T[] => rows.map((row) => values[row]);
   const message = `Left out ${counted(features.rows - rows.length, "sample")} that ${mark.column.title} marks as forged. Impostors are other subjects, so the figures say nothing of skilled forgers.`;
   return {
-    ...withWarning(samples, "forgeries", message),
+    ...knownAt(withWarning(samples, "forgeries", message), rows),
     features: selectRows(features, rows),
     sourceRows: rows,
-    labels: labels && kept(labels),
-    sampleNames: sampleNames && kept(sampleNames),
-    sortKeys: sortKeys && kept(sortKeys),
-    split: split && { ...split, enrols: kept(split.enrols) },
     placeOfRow: (row) => placeOfRow(samples, rows[row]),
   };
 }

@@ -5,7 +5,8 @@ import { type SampleSpace, VECTORS } from "../../core/sample-space.ts";
 import { counted, percent } from "../../core/wording.ts";
 import { datasetOf, groupBySubject } from "./create.ts";
 import type { Warning } from "./dataset.ts";
-import { type MaskReading, placeOfFeature, placeOfRow, type Reading, type Samples } from "./samples.ts";
+import { groupedBy, type Span, spanOf, spanText } from "./grouping.ts";
+import { type LeftOut, type MaskReading, placeOfFeature, placeOfRow, type Reading, type Samples } from "./samples.ts";
 
 /** How an input was read. It holds no feature values. */
 export interface Inspection extends Required<Reading> {
@@ -29,18 +30,6 @@ export interface Inspection extends Required<Reading> {
   readonly summary: string;
   readonly warnings: readonly Warning[];
 }
-
-interface Span {
-  readonly fewest: number;
-  readonly most: number;
-}
-
-const spanOf = (counts: readonly number[]): Span => ({
-  fewest: counts.reduce((a, b) => Math.min(a, b)),
-  most: counts.reduce((a, b) => Math.max(a, b)),
-});
-
-const spanText = ({ fewest, most }: Span): string => (fewest === most ? `${most}` : `${fewest} to ${most}`);
 
 const SHOWN = 5;
 
@@ -73,9 +62,7 @@ export function inspectionOf(name: string, samples: Samples): Inspection {
   };
 }
 
-function contentsOf(
-  samples: Samples,
-): Pick<Inspection, "featureLength" | "masks" | "pointsPerSample" | "featuresFrom"> {
+function contentsOf(samples: Samples): Partial<Inspection> & { featureLength: number } {
   const { features, sampleSpace, masks } = samples;
   if (sampleSpace?.kind === "iris") return { featureLength: features.columns / 2, masks };
   if (sampleSpace?.kind === "points") {
@@ -87,32 +74,27 @@ function contentsOf(
 }
 
 export function inspectionText(inspection: Inspection): string {
-  const { featureLength, featuresFrom, sampleSpace, masks, pointsPerSample, firstSubjects, leftOut, split } =
-    inspection;
-  const iris = sampleSpace.kind === "iris" ? sampleSpace : undefined;
-  const reasons = [...new Set(leftOut.map(({ reason }) => reason))];
-  const namesFor = (reason: string): string[] =>
-    leftOut.filter((item) => item.reason === reason).map(({ name }) => oneLine(name, 40));
-  const sections: Record<string, readonly string[]> = {
-    Format: [inspection.format],
-    Subjects: [`${inspection.subjects}, from ${inspection.subjectsFrom}`],
-    Samples: [`${inspection.samples}, ${spanText(inspection.samplesPerSubject)} for each subject`],
-    Split: split ? [`${split.enrolment} to enrol and ${split.probes} to probe, from ${split.source}`] : [],
-    Features: featuresFrom ? [`${featureLength}, from ${featuresFrom.first} to ${featuresFrom.last}`] : [],
-    "Iris codes": iris
-      ? [`${iris.shape.join(" x ")} bits, compared at up to ${counted(iris.shifts, "shift")} each way`]
-      : [],
-    Masks: masks
-      ? [`from ${masks.source}; ${masks.usable} means usable, as ${percent(masks.usableShare)} of the bits are`]
-      : [],
-    Points: pointsPerSample ? [`${spanText(pointsPerSample)} in a sample, each with ${featureLength} columns`] : [],
-    References: firstSubjects.map(({ label, reference }) => `subject ${quoted(label)}: ${reference}`),
-    "Left out": reasons.slice(0, 20).map((reason) => `${firstFew(namesFor(reason))} (${reason})`),
+  const { featureLength, featuresFrom, sampleSpace: space, masks, pointsPerSample: points, split } = inspection;
+  const iris = space.kind === "iris" ? space : undefined;
+  const reasons = [...groupedBy(inspection.leftOut, ({ reason }) => reason)].slice(0, 20);
+  const namesOf = (items: readonly LeftOut[]): string => firstFew(items.map(({ name }) => oneLine(name, 40)));
+  const sections = {
+    Format: inspection.format,
+    Subjects: `${inspection.subjects}, from ${inspection.subjectsFrom}`,
+    Samples: `${inspection.samples}, ${spanText(inspection.samplesPerSubject)} for each subject`,
+    Split: split && `${split.enrolment} to enrol and ${split.probes} to probe, from ${split.source}`,
+    Features: featuresFrom && `${featureLength}, from ${featuresFrom.first} to ${featuresFrom.last}`,
+    "Iris codes": iris && `${iris.shape.join(" x ")} bits, compared at up to ${counted(iris.shifts, "shift")} each way`,
+    Masks:
+      masks && `from ${masks.source}; ${masks.usable} means usable, as ${percent(masks.usableShare)} of the bits are`,
+    Points: points && `${spanText(points)} in a sample, each with ${featureLength} columns`,
+    References: inspection.firstSubjects.map(({ label, reference }) => `subject ${quoted(label)}: ${reference}`),
+    "Left out": reasons.map(([reason, items]) => `${namesOf(items)} (${reason})`),
     Why: inspection.notes,
     Warnings: inspection.warnings.map(({ message }) => message),
   };
   const lines = Object.entries(sections).flatMap(([heading, items]) =>
-    items.map((item, i) => `  ${(i ? "" : heading).padEnd(12)}${oneLine(item, 400)}`),
+    [items ?? []].flat().map((item, i) => `  ${(i ? "" : heading).padEnd(12)}${oneLine(item, 400)}`),
   );
   return [oneLine(inspection.name), ...lines].join("\n");
 }

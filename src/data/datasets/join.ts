@@ -1,13 +1,33 @@
+// Putting samples together: beside their masks, and below each other.
+
 import { InputError } from "../../core/errors.ts";
 import { bestBy, sum } from "../../core/lists.ts";
-import { createMatrix, rowOf } from "../../core/matrix.ts";
+import { createMatrix, type Matrix, rowOf } from "../../core/matrix.ts";
 import { counted } from "../../core/wording.ts";
+import { describeShape } from "../formats/array.ts";
 import { checkLimit } from "../formats/limits.ts";
-import { describeShape } from "./array-axes.ts";
 import { checkedLabels } from "./checks.ts";
-import { placeOfFeature, placeOfRow, type Reading, type ReadingOptions, type Samples } from "./samples.ts";
+import type { ReadingOptions } from "./options.ts";
+import { placeOfFeature, placeOfRow, type Reading, type RowLayout, type SampleBlock, type Samples } from "./samples.ts";
 
-export type SampleBlock = Pick<Samples, "features" | "layout">;
+/** Puts each code's mask after it in its row. */
+export function withMasks({ features: codes, layout }: SampleBlock, masks: Matrix, masksFrom?: string): SampleBlock {
+  if (codes.rows !== masks.rows || codes.columns !== masks.columns) {
+    throw new InputError(
+      `has ${codes.rows} codes of ${codes.columns} bits, but ${masks.rows} masks of ${masks.columns}. Give each bit a mask.`,
+    );
+  }
+  const both = createMatrix(codes.rows, 2 * codes.columns);
+  for (let i = 0; i < codes.rows; i++) {
+    rowOf(both, i).set(rowOf(codes, i));
+    rowOf(both, i).set(rowOf(masks, i), codes.columns);
+  }
+  return { features: both, layout: { shape: [codes.columns], ...layout, masksFrom } };
+}
+
+export function oneSample(data: Float32Array, layout?: RowLayout): SampleBlock {
+  return { features: { rows: 1, columns: data.length, data }, layout };
+}
 
 /** What all samples must share. Only the number of points may vary. */
 function sizeOfSamples({ features, layout }: SampleBlock): string {
@@ -44,6 +64,7 @@ export function joinedSides(enrol: Samples, probe: Samples, source?: string): Sa
   const readings = sides.map(({ reading }) => reading as Reading);
   return {
     ...stacked(sides, (side) => (side ? "a probe" : "an enrolment sample")),
+    stored: enrol.stored,
     labels,
     sampleNames: both("sampleNames"),
     sortKeys: both("sortKeys"),

@@ -1,4 +1,5 @@
 // From rows as a reader leaves them to the rows of a sample space: iris codes with masks, or sets of points.
+
 import { InputError } from "../../core/errors.ts";
 import { range, sum } from "../../core/lists.ts";
 import { createMatrix, matrixOfRows, rowOf } from "../../core/matrix.ts";
@@ -6,8 +7,9 @@ import { firstFew, quoted } from "../../core/problems.ts";
 import type { IrisSpace } from "../../core/sample-space.ts";
 import { percent } from "../../core/wording.ts";
 import { isBits, sizeOf } from "../formats/array.ts";
-import { sideBySide } from "./masks.ts";
-import { MASK, type MaskReading, placeOfRow, type ReadingOptions, type Samples, withWarning } from "./samples.ts";
+import { withMasks } from "./join.ts";
+import type { ReadingOptions } from "./options.ts";
+import { MASK, type MaskReading, placeOfRow, type Samples, withWarning } from "./samples.ts";
 
 type IrisOptions = Pick<ReadingOptions, "masks" | "maskUsable" | "shifts">;
 
@@ -38,10 +40,10 @@ const FLAT =
   "The iris codes are flat, so they are compared without shifts. Save each as rows by columns, or give --shifts.";
 
 function asIrisCodes(samples: Samples, options: IrisOptions): Samples {
-  const { features: read, layout } = samples;
-  const { shifts = layout?.stored?.shifts, maskUsable = layout?.stored?.maskUsable } = options;
+  const { features: read, layout, stored } = samples;
+  const { shifts = stored?.shifts, maskUsable = stored?.maskUsable } = options;
   const source = layout?.masksFrom;
-  const features = source ? read : sideBySide(read, createMatrix(read.rows, read.columns));
+  const { features } = source ? samples : withMasks(samples, createMatrix(read.rows, read.columns));
   const bits = features.columns / 2;
   const marks = range(0, features.rows).map((i) => {
     toBits(rowOf(features, i).subarray(0, bits), `${placeOfRow(samples, i)} has a code`);

@@ -2,7 +2,8 @@ import { InputError } from "../../core/errors.ts";
 import { firstFew, quoted } from "../../core/problems.ts";
 import type { TextColumn } from "../tables/columns.ts";
 import { answerIn, isOccasion, maySpellSide, partsOfPath, plainName, type Side, sideOf, wordsOf } from "./names.ts";
-import type { ReadingOptions, Split } from "./samples.ts";
+import type { ReadingOptions } from "./options.ts";
+import type { Split } from "./samples.ts";
 
 // Which samples enrol and which are probes, where the data says so.
 

@@ -2,20 +2,51 @@ import { InputError } from "../../core/errors.ts";
 import type { Matrix } from "../../core/matrix.ts";
 import { quoted } from "../../core/problems.ts";
 import { counted } from "../../core/wording.ts";
-import { handleOf, type TextColumn } from "../tables/columns.ts";
-import { subjectsOfPaths } from "./file-groups.ts";
-import type { MatchedLabels } from "./given-labels.ts";
+import { type TextColumn, whichOf, withRoles } from "../tables/columns.ts";
+import { matchLabels } from "./given-labels.ts";
 import { countsWithin, distinctCount, formsGroups, refines, sameGroups } from "./grouping.ts";
 import { isAttribute } from "./names.ts";
-import type { SampleOptions } from "./samples.ts";
+import { namesParts, type SampleOptions } from "./options.ts";
+import { subjectsOfPaths } from "./paths.ts";
+import type { Subjects } from "./samples.ts";
 
 // Which column holds the subjects. Each rule needs clear evidence; a tie is a question for the user.
 
-export interface ColumnSubjects extends MatchedLabels {
-  readonly columns: readonly TextColumn[];
+/** By the flags, or else by the titles, or else by what the columns hold. `chosen` are those of --subject-column. */
+export function findSubjects(
+  open: TextColumn[],
+  chosen: TextColumn[],
+  matrix: Matrix,
+  options: SampleOptions,
+): Subjects | undefined {
+  const { given, samplesPerSubject } = options;
+  if (given) return orInPaths(matchLabels(given, matrix.rows, open), given.source, options);
+  if (chosen.length) return subjectsIn(chosen);
+  if (samplesPerSubject !== undefined) {
+    const runs = subjectsInRuns(matrix.rows, samplesPerSubject);
+    const named = subjectsByName(open);
+    if (!named || sameGroups(named.labels, runs.labels)) return named ?? runs;
+    throw new InputError(
+      `${named.source} disagrees with --samples-per-subject. Drop the flag, or give --ignore-columns.`,
+    );
+  }
+  const named = (namesParts(options) ? subjectsByFileName(open, options) : undefined) ?? subjectsByName(open);
+  // A column called "identity" may hold each sample's path.
+  if (named && !formsGroups(named.labels)) return subjectsByFileName(named.columns ?? [], options) ?? named;
+  const found = named ?? subjectsByContent(open, matrix) ?? subjectsByFileName(open, options);
+  // Labels that form no groups are still the best guess, and the checks will say what is wrong with them.
+  const last = open.find(({ role, width, name }) => role === "label" || (!role && !name && width === 0));
+  return found ?? (last && subjectsIn([last]));
 }
 
-export function subjectsIn(columns: readonly TextColumn[], note?: string): ColumnSubjects {
+/** Labels that all differ may be the samples' paths. */
+function orInPaths(matched: Subjects, title: string, options: SampleOptions): Subjects {
+  const texts = matched.labels;
+  const inPaths = !formsGroups(texts) && subjectsByFileName([{ title, role: "file", width: 0, texts }], options);
+  return inPaths ? { ...matched, ...inPaths, names: texts } : matched;
+}
+
+export function subjectsIn(columns: readonly TextColumn[], note?: string): Subjects {
   const joined = (_: string, i: number): string =>
     columns.some(({ texts }) => texts[i] === "") ? "" : columns.map(({ texts }) => texts[i]).join("_");
   const labels = columns.length === 1 ? columns[0].texts : columns[0].texts.map(joined);
@@ -23,10 +54,8 @@ export function subjectsIn(columns: readonly TextColumn[], note?: string): Colum
 }
 
 function undecided(candidates: readonly TextColumn[]): InputError {
-  const choices = candidates.map(({ title, texts }) => `${title} (${distinctCount(texts)} values)`);
-  return new InputError(
-    `the subjects could be in ${choices.slice(0, 5).join(" or ")}. Choose, as in --subject-column ${handleOf(candidates[0])}.`,
-  );
+  const sized = candidates.map((each) => ({ ...each, title: `${each.title} (${distinctCount(each.texts)} values)` }));
+  return whichOf("subjects", sized, "--subject-column");
 }
 
 export function theOnly(candidates: readonly TextColumn[]): TextColumn | undefined {
@@ -36,19 +65,16 @@ export function theOnly(candidates: readonly TextColumn[]): TextColumn | undefin
 
 const groups = ({ texts }: TextColumn): boolean => formsGroups(texts);
 
-export function subjectsByName(columns: readonly TextColumn[]): ColumnSubjects | undefined {
-  const withRole = (role: string): TextColumn[] => columns.filter((column) => column.role === role);
-  const named = withRole("subject");
-  const labels = withRole("label").filter((column) => groups(column) && !column.texts.every(isAttribute));
+export function subjectsByName(columns: readonly TextColumn[]): Subjects | undefined {
+  const named = withRoles(columns, "subject");
+  const labels = withRoles(columns, "label").filter((column) => groups(column) && !column.texts.every(isAttribute));
   // "label" may be a coarse class beside a column of people whose title is not known.
-  const finer = columns.filter(
-    (column) =>
-      !column.role && column.width === 0 && groups(column) && labels.some(({ texts }) => refines(column.texts, texts)),
-  );
+  const untitled = withRoles(columns, undefined).filter((column) => column.width === 0 && groups(column));
+  const finer = untitled.filter((column) => labels.some(({ texts }) => refines(column.texts, texts)));
   const column =
     theOnly(named.length > 1 && named.some(groups) ? named.filter(groups) : named) ?? theOnly([...labels, ...finer]);
   if (!column) return undefined;
-  const parts = [...withRole("instance"), ...labels.filter(({ texts }) => refines(texts, column.texts))];
+  const parts = [...withRoles(columns, "instance"), ...labels.filter(({ texts }) => refines(texts, column.texts))];
   const part = parts.find(({ texts }) => !refines(column.texts, texts));
   if (part) {
     const one = quoted(column.name ?? "");
@@ -61,7 +87,7 @@ export function subjectsByName(columns: readonly TextColumn[]): ColumnSubjects |
 }
 
 /** For columns whose names, if they have any, say nothing. */
-export function subjectsByContent(columns: readonly TextColumn[], matrix: Matrix): ColumnSubjects | undefined {
+function subjectsByContent(columns: readonly TextColumn[], matrix: Matrix): Subjects | undefined {
   const unknown = columns.filter(({ role }) => !role || role === "instance" || role === "index").filter(groups);
   const text = theOnly(unknown.filter(({ width, texts }) => width === 0 && !texts.every(isAttribute)));
   if (text) return subjectsIn([text], `Subjects come from ${text.title}, the only labels that repeat.`);
@@ -90,7 +116,7 @@ export function isMostlyFractions({ rows, columns, data }: Matrix, spare: number
 }
 
 /** A column of file names is read as a folder would be. */
-export function subjectsByFileName(columns: readonly TextColumn[], options: SampleOptions): ColumnSubjects | undefined {
+function subjectsByFileName(columns: readonly TextColumn[], options: SampleOptions): Subjects | undefined {
   const texts = columns.filter(({ width, role }) => width === 0 && role !== "time");
   const files = texts.find(({ role }) => role === "file");
   const looksLikeFiles = (column: TextColumn): boolean =>
@@ -105,15 +131,12 @@ export function subjectsByFileName(columns: readonly TextColumn[], options: Samp
   return { ...found, source: `${source} ${column.title}`, columns: [column] };
 }
 
-export const namesParts = ({ subjectPattern, subjectParts }: SampleOptions): boolean =>
-  (subjectPattern ?? subjectParts) !== undefined;
-
-export function subjectsInRuns(rows: number, samplesPerSubject: number): ColumnSubjects {
+export function subjectsInRuns(rows: number, samplesPerSubject: number): Subjects {
   if (!Number.isInteger(samplesPerSubject) || samplesPerSubject < 1 || rows % samplesPerSubject) {
     throw new InputError(
       `has ${rows} samples, which do not divide into subjects of ${samplesPerSubject}. Correct --samples-per-subject, or give --labels.`,
     );
   }
   const labels = Array.from({ length: rows }, (_, i) => String(Math.floor(i / samplesPerSubject) + 1));
-  return { labels, source: `runs of ${counted(samplesPerSubject, "sample")}`, columns: [] };
+  return { labels, source: `runs of ${counted(samplesPerSubject, "sample")}` };
 }

@@ -20,7 +20,7 @@ export function readDeclared(format: string, all: readonly Declared[], needs?: N
   const needed = all.filter(isNeeded);
   for (const { shape } of needed) checkLimit("values", sizeOf(shape));
   checkLimit("expandedBytes", sum(needed.map(({ bytes }) => bytes)));
-  const skipped = all.filter((array) => !isNeeded(array)).map(({ name }) => ({ name, reason: "another array" }));
+  const skipped = all.filter((array) => !isNeeded(array));
   const variables = needed.map((array) => array.read());
   return { ...fileOf(format, variables), skipped };
 }

@@ -3,7 +3,7 @@ import { type Matrix, rowOf } from "../../core/matrix.ts";
 import { type Sample, type SampleSpace, sampleIn, VECTORS } from "../../core/sample-space.ts";
 import { writeNpy } from "./npy.ts";
 
-export interface FeatureFile {
+interface FeatureFile {
   readonly features: Matrix;
   readonly sampleSpace?: SampleSpace;
   readonly labels: readonly string[];

@@ -1,10 +1,10 @@
 import { Dataset, File, Group, Reference, ready } from "h5wasm";
 import { InputError } from "../../core/errors.ts";
-import { asDamage } from "../../core/problems.ts";
-import { type ArrayFile, type Numbers, numbersOf, sizeOf, type Variable } from "./array.ts";
+import { type ArrayFile, sizeOf, type Variable } from "./array.ts";
 import { type Declared, type Needs, readDeclared } from "./declared.ts";
 import { checkLimit } from "./limits.ts";
 import { stackCells, textArray, unreadableClass } from "./matlab-values.ts";
+import { type Numbers, numbersOf } from "./numbers.ts";
 
 const INTEGER = 0;
 const FLOAT = 1;
@@ -33,7 +33,7 @@ export async function readHdf5(bytes: Uint8Array, matlab: boolean, needs?: Needs
   } catch (error) {
     // HDF5 reports its whole call stack; the last entry is the cause.
     if (error instanceof Error) error.message = [...error.message.matchAll(/\(\): (.*)/g)].at(-1)?.[1] ?? error.message;
-    throw asDamage("an HDF5 file", error);
+    throw error;
   } finally {
     file?.close();
     library.FS.unlink(path);
@@ -70,7 +70,7 @@ function arraysIn(entity: unknown, name: string, walk: Walk, depth: number): Dec
 function variableOf(dataset: Dataset, name: string, walk: Walk, depth: number): Variable {
   const { type, size, shape: stored, virtual_sources: sources } = dataset.metadata;
   const kind = walk.matlab ? String(dataset.attrs.MATLAB_class?.value ?? "cell") : undefined;
-  if (!stored || dataset.attrs.MATLAB_empty) return { name, shape: [0], columnMajor: false, values: [] };
+  if (!stored || dataset.attrs.MATLAB_empty) return { name, shape: [0], values: [] };
   if (kind && !NUMERIC_CLASS.test(kind) && kind !== "char" && kind !== "cell") return unreadableClass(name, kind);
   if (sources?.length) return { name, reason: "is a view of other files. Save the array itself." };
   if (![INTEGER, FLOAT, STRING, ENUM].includes(type) && !(kind && type === REFERENCE)) {

@@ -1,4 +1,5 @@
 /** What every decoder gives, and the one way from there to grey levels. */
+
 import type { GreyImage } from "../../core/image.ts";
 import { checkLimit } from "./limits.ts";
 

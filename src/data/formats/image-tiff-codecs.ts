@@ -3,36 +3,27 @@ import { decompress as unzstd } from "fzstd";
 
 export const UNCOMPRESSED = 1;
 export const PACK_BITS = 32773;
+export const LZW = 5;
 
-export interface Codec {
-  /** A strip or tile that should hold `size` bytes. A damaged one may give fewer. */
-  expand(bytes: Uint8Array, size: number): Uint8Array;
-  /** Whether the Predictor tag applies. */
-  readonly predicts?: true;
-  /** Whether the first block shows a variant that `expand` does not know. */
-  declines?(bytes: Uint8Array): boolean;
-}
+/** Expands a strip or tile that should hold `size` bytes. A damaged one may give fewer. */
+export type Codec = (bytes: Uint8Array, size: number) => Uint8Array;
 
 /** Some writers pad a strip beyond the image's last row. */
 const PADDING_BYTES = 2 ** 20;
 
-const DEFLATE: Codec = {
-  expand: (bytes, size) => inflateSync(bytes, { maxOutputLength: size + PADDING_BYTES }),
-  predicts: true,
-};
+const inflate: Codec = (bytes, size) => inflateSync(bytes, { maxOutputLength: size + PADDING_BYTES });
 
 /** By the value of the Compression tag. */
 export const CODECS: Partial<Record<number, Codec>> = {
-  [UNCOMPRESSED]: { expand: (bytes) => bytes },
-  // Before TIFF 6.0, some writers packed LZW codes lowest bit first.
-  5: { expand: expandLzw, predicts: true, declines: (bytes) => bitsAt(bytes, 0, 9) !== CLEAR },
-  8: DEFLATE,
-  [PACK_BITS]: { expand: expandPackBits },
-  32946: DEFLATE,
-  50000: { expand: (bytes) => unzstd(bytes), predicts: true },
+  [UNCOMPRESSED]: (bytes) => bytes,
+  [LZW]: expandLzw,
+  8: inflate,
+  [PACK_BITS]: expandPackBits,
+  32946: inflate,
+  50000: (bytes) => unzstd(bytes),
 };
 
-const CLEAR = 256;
+export const CLEAR = 256;
 const END = 257;
 const FIRST_STRING = 258;
 

@@ -1,8 +1,7 @@
 import { InputError } from "../../core/errors.ts";
-import { type NumberType, numbersOf } from "./array.ts";
 import { checkImageSize, type Raster, type RasterSamples, type ReadOther } from "./image-raster.ts";
-import { bitsAt, CODECS, type Codec, PACK_BITS, UNCOMPRESSED } from "./image-tiff-codecs.ts";
-import { isBigEndian, readTiffTags, type TiffTags, withoutOrientation } from "./image-tiff-tags.ts";
+import { bitsAt, CLEAR, CODECS, type Codec, LZW, PACK_BITS, UNCOMPRESSED } from "./image-tiff-codecs.ts";
+import { dataViewOf, type NumberType, numbersOf } from "./numbers.ts";
 
 const WHITE_IS_ZERO = 0;
 const BLACK_IS_ZERO = 1;
@@ -24,7 +23,9 @@ export async function readTiff(bytes: Uint8Array, readOther: ReadOther): Promise
   if (compression === PACK_BITS && (tags.predictor?.[0] ?? 1) > 1)
     throw new InputError(`has a predictor with PackBits, which programs read in two different ways. ${SAVE_AGAIN}`);
   const codec = CODECS[compression];
-  const isPlain = codec && holdsPlainLevels(tags) && !codec.declines?.(storedBlock(bytes, tags, 0, 2));
+  // Before TIFF 6.0, some writers packed LZW codes lowest bit first.
+  const isOldLzw = (): boolean => compression === LZW && bitsAt(storedBlock(bytes, tags, 0, 2), 0, 9) !== CLEAR;
+  const isPlain = codec && holdsPlainLevels(tags) && !isOldLzw();
   if (!isPlain && tags.sampleFormat?.some((format) => format === SIGNED || format === FLOAT))
     throw new InputError(`has signed or floating-point levels of a kind that is not read. ${SAVE_AGAIN}`);
   // ImageMagick applies half of the orientation to some kinds of file, and none of it to others.
@@ -59,7 +60,7 @@ function readBlocks(bytes: Uint8Array, tags: TiffTags, codec: Codec): Raster {
   checkImageSize(blockWidth, blockHeight);
   const blockChannels = tag("planarConfiguration") === SEPARATE_PLANES ? 1 : channels;
   const rowBytes = Math.ceil((blockWidth * blockChannels * bits) / 8);
-  const predictor = codec.predicts ? tag("predictor") : undefined;
+  const predictor = tag("compression", UNCOMPRESSED) === UNCOMPRESSED ? undefined : tag("predictor");
   const samples = new (isFloat ? Float32Array : Uint16Array)(width * height * channels);
 
   function rowOf(packed: Uint8Array): RasterSamples {
@@ -88,7 +89,7 @@ function readBlocks(bytes: Uint8Array, tags: TiffTags, codec: Codec): Raster {
   for (let channel = 0; channel < channels; channel += blockChannels) {
     for (let top = 0; top < height; top += blockHeight) {
       for (let left = 0; left < width; left += blockWidth)
-        place(codec.expand(storedBlock(bytes, tags, index++, size), size), left, top, channel);
+        place(codec(storedBlock(bytes, tags, index++, size), size), left, top, channel);
     }
   }
   return { width, height, channels, white: isFloat ? 1 : 2 ** bits - 1, samples };
@@ -143,4 +144,75 @@ function unpack(row: Uint8Array, bits: number, bigEndian: boolean): RasterSample
   if (bits === 8) return row;
   if (bits === 16) return numbersOf(row, "u2", bigEndian) as RasterSamples;
   return new Uint16Array(Math.floor((8 * row.length) / bits)).map((_, i) => bitsAt(row, i * bits, bits));
+}
+
+// The directory of tags.
+
+const TAG_NAMES = {
+  256: "width",
+  257: "height",
+  258: "bitsPerSample",
+  259: "compression",
+  262: "photometric",
+  266: "fillOrder",
+  273: "offsets",
+  274: "orientation",
+  277: "samplesPerPixel",
+  278: "rowsPerStrip",
+  279: "byteCounts",
+  284: "planarConfiguration",
+  317: "predictor",
+  322: "tileWidth",
+  323: "tileHeight",
+  324: "offsets",
+  325: "byteCounts",
+  338: "extraSamples",
+  339: "sampleFormat",
+} as const;
+
+/** Bytes a value, for the types that hold whole numbers. */
+const TYPE_SIZES: Partial<Record<number, number>> = { 1: 1, 3: 2, 4: 4, 6: 1, 8: 2, 9: 4, 16: 8, 17: 8 };
+const BIG_TIFF = 43;
+
+type TagName = (typeof TAG_NAMES)[keyof typeof TAG_NAMES];
+type TiffTags = Partial<Record<TagName, number[]>>;
+
+/** With the values as they lie in the file. */
+type Entry = [name: TagName, values: number[], field: Uint8Array];
+
+const isBigEndian = (bytes: Uint8Array): boolean => bytes[0] === "M".charCodeAt(0);
+
+/** The tags that say how the first page of a TIFF or BigTIFF file is stored. */
+export const readTiffTags = (bytes: Uint8Array): TiffTags => Object.fromEntries(entriesOf(bytes));
+
+/** A copy that claims to be upright. */
+function withoutOrientation(bytes: Uint8Array): Uint8Array {
+  const copy = new Uint8Array(bytes);
+  for (const [name, , field] of entriesOf(copy))
+    if (name === "orientation") field.fill(0)[isBigEndian(copy) ? field.length - 1 : 0] = 1;
+  return copy;
+}
+
+function* entriesOf(bytes: Uint8Array): Generator<Entry> {
+  const view = dataViewOf(bytes);
+  const little = !isBigEndian(bytes);
+  const numberAt = (at: number, size: number): number => {
+    if (at + size > bytes.length) throw new Error("it is cut short");
+    if (size === 8) return Number(view.getBigUint64(at, little));
+    if (size === 4) return view.getUint32(at, little);
+    return size === 2 ? view.getUint16(at, little) : bytes[at];
+  };
+  const [word, countSize] = numberAt(2, 2) === BIG_TIFF ? [8, 8] : [4, 2];
+  const directory = numberAt(word, word);
+  // An entry is a tag, a type, a count, and the values if they fit in a word, or else their offset.
+  for (let left = numberAt(directory, countSize), at = directory + countSize; left > 0; left--, at += 4 + 2 * word) {
+    const name = TAG_NAMES[numberAt(at, 2) as keyof typeof TAG_NAMES];
+    const size = TYPE_SIZES[numberAt(at + 2, 2)];
+    if (!name || !size) continue;
+    const count = numberAt(at + 4, word);
+    const start = count * size <= word ? at + 4 + word : numberAt(at + 4 + word, word);
+    if (start + count * size > bytes.length) throw new Error("it is cut short");
+    const values = Array.from({ length: count }, (_, k) => numberAt(start + k * size, size));
+    yield [name, values, bytes.subarray(start, start + count * size)];
+  }
 }

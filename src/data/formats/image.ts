@@ -1,11 +1,10 @@
 import { InputError } from "../../core/errors.ts";
 import type { GreyImage } from "../../core/image.ts";
-import { asDamage, inFile } from "../../core/problems.ts";
-import { dataViewOf, numbersOf, signatureOf } from "./array.ts";
+import { decoding, inFile } from "../../core/problems.ts";
 import type { MagickFormatName } from "./image-magick.ts";
 import { checkImageSize, greyImageOf, type Raster, type RasterSamples, type ReadOther, WSQ } from "./image-raster.ts";
-import { readTiff } from "./image-tiff.ts";
-import { readTiffTags } from "./image-tiff-tags.ts";
+import { readTiff, readTiffTags } from "./image-tiff.ts";
+import { dataViewOf, numbersOf, signatureOf } from "./numbers.ts";
 
 interface ImageFormat {
   readonly name: MagickFormatName;
@@ -37,11 +36,9 @@ export function decodeImage(bytes: Uint8Array, name: string): Promise<GreyImage>
     const format = FORMATS.find(({ signature }) => signature.test(start));
     if (!format) throw new InputError("is not a TIFF, PNG, BMP, PGM or JPEG image. Convert it to one of them.");
     const readOther: ReadOther = async (file) => (await import("./image-magick.ts")).readWithMagick(file, format.name);
-    try {
-      return greyImageOf(await (format.read?.(bytes, readOther) ?? readOther(bytes)));
-    } catch (error) {
-      throw asDamage(`a ${format.name} image`, error);
-    }
+    return decoding(`a ${format.name} image`, async () =>
+      greyImageOf(await (format.read ?? readOther)(bytes, readOther)),
+    );
   });
 }
 

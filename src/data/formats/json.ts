@@ -1,21 +1,35 @@
 import { InputError, messageOf } from "../../core/errors.ts";
 import { oneLine } from "../../core/problems.ts";
+import { groupedBy } from "../datasets/grouping.ts";
 import { roleOf } from "../datasets/names.ts";
-import { countLines, linesOf } from "../tables/lines.ts";
-import { cellOf, type DataTable, rowOfCells, type TableFile } from "../tables/table.ts";
+import { cellOf, type DataTable, type Row, rowOfRecord, type TableFile, tableOfCells } from "../tables/table.ts";
 import { type ArrayFile, fileOf, type Variable } from "./array.ts";
-import { isObject, isRecord, type Json, listIn, tableOfRecords } from "./json-records.ts";
 import { checkLimit } from "./limits.ts";
-import type { Source } from "./source.ts";
+import { countLines, filledLines, linesOf, type Source } from "./source.ts";
+
+type Json = null | boolean | number | string | Json[] | { [key: string]: Json };
+type Fields = Map<string, Json>;
+
+const isObject = (value: Json): value is Record<string, Json> =>
+  typeof value === "object" && value !== null && !Array.isArray(value);
+
+/** A typed array from JavaScript, or a column from pandas, is written as {"0": ..., "1": ...}. */
+function listIn(value: Json): Json[] | undefined {
+  if (!isObject(value)) return Array.isArray(value) ? value : undefined;
+  const keys = Object.keys(value);
+  return keys.length > 0 && keys.every((key, i) => key === String(i)) ? Object.values(value) : undefined;
+}
+
+const isRecord = (value: Json): value is Record<string, Json> => isObject(value) && !listIn(value);
 
 const DEEPEST = 16;
 
 /** JSON, or JSON Lines. Records become a table, and lists become arrays that are named by their keys. */
 export function readJson(source: Source): ArrayFile | TableFile {
-  const [first, second] = filledLines(source);
+  const [first, second] = filledLines(source, "jsonBytes");
   if (second && /^\s*\{.*\}\s*$/s.test(first.text)) {
     function* records(): Generator<[number, Json]> {
-      for (const { line, text } of filledLines(source)) yield [line, parsed(text, `line ${line} `)];
+      for (const { line, text } of filledLines(source, "jsonBytes")) yield [line, parsed(text, `line ${line} `)];
     }
     return { tables: [{ ...tableOfRecords(records, countLines(source)), format: "JSON Lines", unit: "line" }] };
   }
@@ -25,14 +39,6 @@ export function readJson(source: Source): ArrayFile | TableFile {
   const value = parsed([...linesOf(source, "jsonBytes")].join("\n"), "");
   const table = tableIn(recordsOfColumns(value) ?? value);
   return table ? { tables: [table] } : fileOf("JSON", arraysIn(value, "", 0));
-}
-
-function* filledLines(source: Source): Generator<{ line: number; text: string }> {
-  let line = 0;
-  for (const text of linesOf(source, "jsonBytes")) {
-    line++;
-    if (text.trim()) yield { line, text };
-  }
 }
 
 function parsed(text: string, place: string): Json {
@@ -64,9 +70,9 @@ function tableIn(value: Json): DataTable | undefined {
   const isRow = (row: Json): boolean =>
     Array.isArray(row) && (columns !== null || (typeof row[0] === "string") !== (typeof row.at(-1) === "string"));
   if (Array.isArray(data) && data.length > 0 && data.every(isRow)) {
-    const rows = data.flatMap((row, i) => rowOfCells(i + 1, (row as Json[]).map(cellOf)) ?? []);
+    const grid = data.map((row) => (row as Json[]).map(cellOf));
     const names = Array.isArray(columns) ? columns.map(String) : undefined;
-    return { format: "JSON", unit: "row", names, mostRows: rows.length, rows: () => rows };
+    return tableOfCells(grid, { format: "JSON", unit: "row", names });
   }
   const records = recordsIn(isObject(value) && value.schema && value.data ? value.data : value, [], 0);
   // Records beside a matrix only describe its rows.
@@ -125,10 +131,67 @@ function regular(list: readonly Json[], name: string): Variable | undefined {
   if (holds((item) => typeof item === "object" && item !== null)) return undefined;
   const isName = (item: Json): boolean => typeof item === "string" && !/^(NaN|-?Infinity)$/.test(item);
   if (holds(isName) && (shape.length === 1 || rows[0].length === 1))
-    return { name, shape, columnMajor: false, values: rows.flat().map((item) => String(item ?? "")) };
+    return { name, shape, values: rows.flat().map((item) => String(item ?? "")) };
   const values = new Float64Array(rows.length * (rows[0]?.length ?? 0));
   for (const [i, row] of rows.entries()) values.set(row.map(numberIn), i * row.length);
-  return { name, shape, columnMajor: false, values };
+  return { name, shape, values };
 }
 
 const numberIn = (item: Json): number => (item === null || item === "" ? Number.NaN : Number(item));
+
+/** A column for each field that any record has. `records` starts again at each call. */
+function tableOfRecords(records: () => Iterable<[line: number, record: Json]>, count: number): DataTable {
+  const known = new Set<string>();
+  let mostRows = 0;
+  for (const [line, record] of records()) {
+    if (!isObject(record))
+      throw new InputError(`line ${line} is not a record as the others are. Correct or remove it.`);
+    for (const fields of samplesOf(record, "", 0)) {
+      for (const name of fields.keys()) known.add(name);
+      checkLimit("cells", ++mostRows * known.size);
+    }
+  }
+  const paths = [...known];
+  function* rows(): Generator<Row> {
+    let position = 0;
+    for (const [line, record] of records()) {
+      for (const fields of samplesOf(record as Record<string, Json>, "", 0)) {
+        const values = paths.map((path) => fields.get(path) ?? null).map((value) => listIn(value) ?? value);
+        // Where a record holds several samples, a row is a sample.
+        yield rowOfRecord(mostRows > count ? ++position : line, values);
+      }
+    }
+  }
+  // "meta.subject" is called "subject", unless another field is too.
+  const leaves = paths.map((path) => path.replace(/^.*\0/s, ""));
+  const uses = groupedBy(leaves, String);
+  const names = leaves.map((leaf, j) => (uses.get(leaf)?.length === 1 ? leaf : paths[j].replaceAll("\0", ".")));
+  return { format: "JSON", unit: "row", names, mostRows, rows };
+}
+
+const DEEPEST_FIELD = 4;
+/** Under such a name, a list of vectors is several samples. Under "code" or "landmarks" it is one value with two axes. */
+const SEVERAL = /(descriptor|embedding|emb|encoding|vector|feature|feat|template|code|sample)s$/i;
+
+/** A record's fields, once for each sample that it holds. Fields within fields have "\0" between their names. */
+function samplesOf(record: Record<string, Json>, prefix: string, depth: number): Fields[] {
+  const shared: Fields = new Map();
+  let several: Fields[] | undefined;
+  for (const [key, value] of Object.entries(record)) {
+    const path = prefix + key;
+    const inner = (item: Json): Fields[] =>
+      isRecord(item) && depth < DEEPEST_FIELD ? samplesOf(item, `${path}\0`, depth + 1) : [new Map([[path, item]])];
+    const holdsVector = (item: Json): boolean => isRecord(item) && Object.values(item).some(listIn);
+    const isSeveral =
+      !several && Array.isArray(value) && (value.some(holdsVector) || (SEVERAL.test(key) && value.some(listIn)));
+    const found = isSeveral ? value.flatMap(inner) : inner(value);
+    if (found.length > 1) several ??= found;
+    else for (const [name, field] of found[0]) shared.set(name, field);
+  }
+  if (!several) return [shared];
+  // A list beside the samples that is as long as they are, such as their file names, has an item for each.
+  const own = (field: Json, i: number): Json =>
+    Array.isArray(field) && field.length === several.length && typeof field[0] === "string" ? field[i] : field;
+  const sharedBy = (i: number): [string, Json][] => Array.from(shared, ([name, field]) => [name, own(field, i)]);
+  return several.map((fields, i) => new Map([...sharedBy(i), ...fields]));
+}

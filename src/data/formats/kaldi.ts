@@ -1,11 +1,15 @@
+import { existsSync } from "node:fs";
+import { dirname, resolve } from "node:path";
 import { InputError } from "../../core/errors.ts";
-import { matrixOfRows } from "../../core/matrix.ts";
-import { damaged, quoted } from "../../core/problems.ts";
+import { damaged, inFile, oneLine, quoted } from "../../core/problems.ts";
+import { groupedBy } from "../datasets/grouping.ts";
+import { oneSample, stacked } from "../datasets/join.ts";
+import { readBytes } from "../loading/read-file.ts";
 import { numberOf } from "../tables/cells.ts";
-import { linesOf } from "../tables/lines.ts";
-import { type ArrayFile, dataViewOf, numbersOf } from "./array.ts";
+import { type ArrayFile, fileOf } from "./array.ts";
 import { checkLimit } from "./limits.ts";
-import type { Source } from "./source.ts";
+import { dataViewOf, numbersOf } from "./numbers.ts";
+import { filledLines, type Source } from "./source.ts";
 
 // An archive (ark) repeats a key, a space and an object. A binary object is "\0B", a type such as "FV ", each
 // dimension as the byte 4 and an int32, and the values. A text object is numbers in brackets, a row on each line.
@@ -16,26 +20,23 @@ const SPACE = 0x20;
 const CLOSING_BRACKET = 0x5d;
 const decoder = new TextDecoder();
 
-export interface Utterance {
-  readonly key: string;
-  readonly vector: ArrayLike<number>;
-}
-
 export function readArk(bytes: Uint8Array): ArrayFile {
-  const utterances: Utterance[] = [];
+  const keys: string[] = [];
+  const vectors: Float32Array[] = [];
   for (let at = 0; at < bytes.length; ) {
     const space = bytes.indexOf(SPACE, at);
     const key = decoder.decode(bytes.subarray(at, Math.min(space < 0 ? bytes.length : space, at + 4096))).trim();
     if (space < 0 && key === "") break;
     if (space < 0 || !/^\P{Cc}+$/u.test(key)) throw damaged(FORMAT, `no key at byte ${at}`);
     const { vector, end } = vectorAt(bytes, space + 1, key);
-    checkLimit("samples", utterances.push({ key, vector }));
+    checkLimit("samples", keys.push(key));
+    vectors.push(vector);
     at = end;
   }
-  return fileOfUtterances(utterances);
+  return fileOfUtterances(keys, vectors);
 }
 
-export function vectorAt(bytes: Uint8Array, start: number, key: string): { vector: ArrayLike<number>; end: number } {
+function vectorAt(bytes: Uint8Array, start: number, key: string): { vector: Float32Array; end: number } {
   const broken = (): InputError => damaged(FORMAT, `no whole vector for ${quoted(key)}`);
   const frames = (): InputError =>
     new InputError(
@@ -47,7 +48,7 @@ export function vectorAt(bytes: Uint8Array, start: number, key: string): { vecto
     if (end < 0) throw broken();
     const text = decoder.decode(bytes.subarray(start + opening.indexOf("[") + 1, end)).trim();
     if (text.includes("\n")) throw frames();
-    return { vector: text.split(/\s+/).map((item) => numberOf(item)), end: end + 1 };
+    return { vector: Float32Array.from(text.split(/\s+/), (item) => numberOf(item)), end: end + 1 };
   }
   if (opening.startsWith("\0BCM")) throw frames();
   const [, precision, kind] = /^\0B([FD])([VM]) $/.exec(opening) ?? [];
@@ -61,48 +62,53 @@ export function vectorAt(bytes: Uint8Array, start: number, key: string): { vecto
   return { vector: numbersOf(bytes.subarray(first, end), precision === "F" ? "f4" : "f8") as Float32Array, end };
 }
 
-export function fileOfUtterances(utterances: readonly Utterance[]): ArrayFile {
-  if (utterances.length === 0) throw new InputError("lists no utterances. Check that it was saved whole.");
-  const [first] = utterances;
-  const { length } = first.vector;
-  const odd = utterances.find(({ vector }) => vector.length !== length);
-  if (odd) {
-    throw new InputError(
-      `${quoted(odd.key)} has ${odd.vector.length} features and ${quoted(first.key)} has ${length}. Give every sample the same number.`,
-    );
-  }
-  checkLimit("values", utterances.length * length);
-  const values = matrixOfRows(utterances.map(({ vector }) => vector)).data;
-  const arrays = [
-    { name: "vectors", shape: [utterances.length, length], columnMajor: false, values },
-    { name: "utterance", shape: [utterances.length], columnMajor: false, values: utterances.map(({ key }) => key) },
-  ];
-  return { format: KALDI, arrays, unreadable: [] };
-}
-
-export interface ScriptEntry {
-  readonly key: string;
-  readonly archive: string;
-  readonly offset: number;
+function fileOfUtterances(keys: readonly string[], vectors: readonly Float32Array[]): ArrayFile {
+  if (keys.length === 0) throw new InputError("lists no utterances. Check that it was saved whole.");
+  const samples = vectors.map((vector) => oneSample(vector));
+  const { rows, columns, data } = stacked(samples, (k) => quoted(keys[k])).features;
+  const matrix = { name: "vectors", shape: [rows, columns], values: data };
+  return fileOf(KALDI, [matrix, { name: "utterance", shape: [rows], values: keys }]);
 }
 
 export const isScript = (head: Uint8Array, name: string): boolean =>
   /\.scp$/i.test(name) || /^\S+\s+\S+\.ark:\d+\r?\n/.test(decoder.decode(head.subarray(0, 4096)));
 
 /** A script (scp) tells where each key's object is. Kaldi also allows commands there, which are never run. */
-export function readScript(source: Source): ScriptEntry[] {
-  const entries: ScriptEntry[] = [];
-  let line = 0;
-  for (const text of linesOf(source)) {
-    line++;
-    if (text.trim() === "") continue;
+export async function loadScript(source: Source, path: string): Promise<ArrayFile> {
+  const entries = Array.from(filledLines(source), ({ line, text }, row) => {
+    checkLimit("samples", row + 1);
     const [, key, archive, offset] = /^(\S+)\s+(\S[^\0]*):(\d+)$/.exec(text.trim()) ?? [];
-    if (!key) {
-      throw new InputError(
-        `line ${line} is not a key followed by ARCHIVE:OFFSET. Give the scp file that was written with the vectors, such as xvector.scp.`,
-      );
-    }
-    checkLimit("samples", entries.push({ key, archive, offset: Number(offset) }));
+    if (key) return { row, key, archive, offset: Number(offset) };
+    const remedy = "Give the scp file that was written with the vectors, such as xvector.scp";
+    throw new InputError(`line ${line} is not a key followed by ARCHIVE:OFFSET. ${remedy}.`);
+  });
+  const keys = entries.map(({ key }) => key);
+  const vectors: Float32Array[] = [];
+  let values = 0;
+  for (const [name, own] of groupedBy(entries, ({ archive }) => archive)) {
+    const found = findArchive(name, path);
+    await inFile(found, async () => {
+      const bytes = await readBytes(found);
+      for (const { row, key, offset } of own) {
+        vectors[row] = Float32Array.from(vectorAt(bytes, offset, key).vector);
+        values += vectors[row].length;
+        checkLimit("values", values);
+      }
+    });
   }
-  return entries;
+  return fileOfUtterances(keys, vectors);
+}
+
+/**
+ * Kaldi writes paths as seen from where it ran, and the files may have moved since. The one beside the script comes
+ * before the working folder's, which may be another experiment's archive of the same name.
+ */
+function findArchive(archive: string, script: string): string {
+  const folder = resolve(dirname(script));
+  const parts = archive.split(/[/\\]/);
+  const above = parts.map((_, levels) => resolve(folder, "../".repeat(levels), archive));
+  const moved = parts.map((_, start) => resolve(folder, ...parts.slice(start)));
+  const found = [...above, ...moved, archive].find((candidate) => existsSync(candidate));
+  if (found) return found;
+  throw new InputError(`points to ${oneLine(archive)}, which does not exist. Put that archive beside the scp file.`);
 }

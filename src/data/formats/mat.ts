@@ -1,21 +1,11 @@
 import zlib from "node:zlib";
-import { asDamage, damaged } from "../../core/problems.ts";
-import {
-  type ArrayFile,
-  dataViewOf,
-  fileOf,
-  type Numbers,
-  type NumberType,
-  numbersOf,
-  sizeOf,
-  type Variable,
-} from "./array.ts";
+import { type ArrayFile, fileOf, isShape, sizeOf, type Variable } from "./array.ts";
 import { checkLimit } from "./limits.ts";
 import { stackCells, textArray, unreadableClass } from "./matlab-values.ts";
+import { dataViewOf, type Numbers, type NumberType, numbersOf } from "./numbers.ts";
 
 // Level 5 of MathWorks' "MAT-File Format", which MATLAB 5 to 7 write.
 
-const FORMAT = "a MAT file";
 const HEADER_BYTES = 128;
 const MATRIX = 14;
 const COMPRESSED = 15;
@@ -51,29 +41,25 @@ interface Element {
 }
 
 export function readMat(bytes: Uint8Array): ArrayFile {
-  try {
-    const order = String.fromCharCode(bytes[126], bytes[127]);
-    if (order !== "IM" && order !== "MI") throw new Error("its header is cut short");
-    const bigEndian = order === "MI";
-    let expanded = 0;
-    const variables = elementsOf(bytes.subarray(HEADER_BYTES), bigEndian).flatMap((element) => {
-      if (element.type !== COMPRESSED) return variablesOf(element);
-      // The first bytes declare the size, so it is checked before the rest is expanded.
-      const start = zlib.inflateSync(element.data.subarray(0, 512), { finishFlush: zlib.constants.Z_SYNC_FLUSH });
-      const size = 8 + dataViewOf(start).getUint32(4, !bigEndian);
-      expanded += size;
-      checkLimit("expandedBytes", expanded);
-      checkLimit("values", declaredValues(start, bigEndian));
-      const room = size + 64;
-      const inflated = zlib.inflateSync(element.data, { maxOutputLength: room, chunkSize: room });
-      return elementsOf(inflated, bigEndian).flatMap((inner) => variablesOf(inner));
-    });
-    // The nameless variable is MATLAB's own store for objects.
-    const named = variables.filter(({ name }) => name !== "");
-    return fileOf("MAT", named);
-  } catch (error) {
-    throw asDamage(FORMAT, error);
-  }
+  const order = String.fromCharCode(bytes[126], bytes[127]);
+  if (order !== "IM" && order !== "MI") throw new Error("its header is cut short");
+  const bigEndian = order === "MI";
+  let expanded = 0;
+  const variables = elementsOf(bytes.subarray(HEADER_BYTES), bigEndian).flatMap((element) => {
+    if (element.type !== COMPRESSED) return variablesOf(element);
+    // The first bytes declare the size, so it is checked before the rest is expanded.
+    const start = zlib.inflateSync(element.data.subarray(0, 512), { finishFlush: zlib.constants.Z_SYNC_FLUSH });
+    const size = 8 + dataViewOf(start).getUint32(4, !bigEndian);
+    expanded += size;
+    checkLimit("expandedBytes", expanded);
+    checkLimit("values", declaredValues(start, bigEndian));
+    const room = size + 64;
+    const inflated = zlib.inflateSync(element.data, { maxOutputLength: room, chunkSize: room });
+    return elementsOf(inflated, bigEndian).flatMap((inner) => variablesOf(inner));
+  });
+  // The nameless variable is MATLAB's own store for objects.
+  const named = variables.filter(({ name }) => name !== "");
+  return fileOf("MAT", named);
 }
 
 /** A variable starts with its tag, 16 bytes of flags, and then its dimensions as 32-bit integers. */
@@ -87,14 +73,14 @@ function elementsOf(bytes: Uint8Array, bigEndian: boolean): Element[] {
   const view = dataViewOf(bytes);
   const elements: Element[] = [];
   for (let at = 0; at < bytes.length; ) {
-    if (at + 8 > bytes.length) throw damaged(FORMAT, "it is cut short");
+    if (at + 8 > bytes.length) throw new Error("it is cut short");
     const tag = view.getUint32(at, !bigEndian);
     // Up to four bytes of data share their tag's eight.
     const small = tag >>> 16 !== 0;
     const type = tag & 0xffff;
     const start = at + (small ? 4 : 8);
     const size = small ? tag >>> 16 : view.getUint32(at + 4, !bigEndian);
-    if (type === 0 || start + size > (small ? at + 8 : bytes.length)) throw damaged(FORMAT, "it is cut short");
+    if (type === 0 || start + size > (small ? at + 8 : bytes.length)) throw new Error("it is cut short");
     elements.push({ type, data: bytes.subarray(start, start + size), bigEndian });
     at = type === COMPRESSED ? start + size : at + Math.ceil((start + size - at) / 8) * 8;
   }
@@ -103,7 +89,7 @@ function elementsOf(bytes: Uint8Array, bigEndian: boolean): Element[] {
 
 function numbersIn(element: Element | undefined): Numbers {
   const type = element && NUMBER_TYPES[element.type];
-  if (!type) throw damaged(FORMAT, "numbers are missing");
+  if (!type) throw new Error("numbers are missing");
   return numbersOf(element.data, type, element.bigEndian);
 }
 
@@ -111,21 +97,18 @@ const textIn = (bytes: Uint8Array): string => new TextDecoder().decode(bytes).re
 
 /** A struct gives one variable for each field, named `struct.field`. */
 function variablesOf(element: Element, given?: string, depth = 0): Variable[] {
-  if (element.type !== MATRIX || depth > DEEPEST) throw damaged(FORMAT, "a variable cannot be understood");
+  if (element.type !== MATRIX || depth > DEEPEST) throw new Error("a variable cannot be understood");
   if (element.data.length === 0) return [{ name: given ?? "", shape: [0], columnMajor: true, values: [] }];
   const [flagged, sized, named, ...parts] = elementsOf(element.data, element.bigEndian);
   const flags = Number(numbersIn(flagged)[0]);
   const kind = flags & 0xff;
-  if (!named) throw damaged(FORMAT, "a variable has no name");
+  if (!named) throw new Error("a variable has no name");
   if (kind === OPAQUE) return [unreadableClass(given ?? textIn(sized.data), "string, table or other object")];
   const name = given ?? textIn(named.data);
   const shape = Array.from(numbersIn(sized) as Int32Array, Number);
-  if (shape.length < 2 || !shape.every((length) => Number.isInteger(length) && length >= 0)) {
-    throw damaged(FORMAT, "a variable has no size");
-  }
+  if (shape.length < 2 || !isShape(shape)) throw new Error("a variable has no size");
   const expect = (count: number, each = 1): void => {
-    if (count !== sizeOf(shape) * each)
-      throw damaged(FORMAT, `${count} values where ${shape.join(" x ")} are declared`);
+    if (count !== sizeOf(shape) * each) throw new Error(`${count} values where ${shape.join(" x ")} are declared`);
   };
   const stack = (field: string, cells: readonly Element[]): Variable[] => {
     const contents = cells.map((cell) => variablesOf(cell, field, depth + 1));

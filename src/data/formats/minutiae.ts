@@ -1,15 +1,15 @@
 // Finger minutiae records of ISO/IEC 19794-2, in the editions of 2005 and 2011. All numbers are big-endian.
+
 import { InputError } from "../../core/errors.ts";
 import { damaged } from "../../core/problems.ts";
-import { dataViewOf, type StoredArray, signatureOf } from "./array.ts";
+import type { StoredArray } from "./array.ts";
+import { dataViewOf, signatureOf } from "./numbers.ts";
 
 const FORMAT = "an ISO/IEC 19794-2 template";
 /** "FMR", and then the version: " 20" or "030". */
 export const TEMPLATE_SIGNATURE = /^464d5200/;
-const EDITIONS: Partial<Record<string, (record: DataView) => Header>> = {
-  "464d520020323000": header2005,
-  "464d520030333000": header2011,
-};
+const EDITION_2005 = "464d520020323000";
+const EDITION_2011 = "464d520030333000";
 const POSITION_BITS = 0x3fff;
 const RESERVED_TYPE = 3;
 
@@ -23,8 +23,8 @@ interface Header {
 
 /** A row for each minutia: x and y in pixels, the angle in degrees, and the type. */
 export function readTemplate(bytes: Uint8Array): Omit<StoredArray, "name"> {
-  const headerOf = EDITIONS[signatureOf(bytes)];
-  if (!headerOf)
+  const edition = signatureOf(bytes);
+  if (edition !== EDITION_2005 && edition !== EDITION_2011)
     throw damaged(FORMAT, bytes.length < 8 ? "it is cut short" : "its signature is of neither 2005 nor 2011");
   const record = dataViewOf(bytes);
   try {
@@ -34,14 +34,14 @@ export function readTemplate(bytes: Uint8Array): Omit<StoredArray, "name"> {
     const declared = record.getUint32(8);
     if (declared > bytes.length)
       throw damaged(FORMAT, `it has ${bytes.length} of the ${declared} bytes that it declares`);
-    const { views, countAt, minutiaBytes } = headerOf(record);
+    const { views, countAt, minutiaBytes } = (edition === EDITION_2005 ? header2005 : header2011)(record);
     if (views !== 1) throw new InputError(`holds ${views} impressions. Save one in each file.`);
     const count = record.getUint8(countAt);
     const end = countAt + 1 + count * minutiaBytes;
     // Extended data, such as ridge counts, follows its own length and ends the record.
     if (minutiaBytes < 5 || minutiaBytes > 6 || end + 2 + record.getUint16(end) !== declared) throw new RangeError();
     const minutiae = Array.from({ length: count }, (_, i) => minutiaAt(record, countAt + 1 + i * minutiaBytes));
-    return { shape: [count, 4], columnMajor: false, values: Float32Array.from(minutiae.flat()) };
+    return { shape: [count, 4], values: Float32Array.from(minutiae.flat()) };
   } catch (error) {
     throw error instanceof RangeError ? damaged(FORMAT, "its parts do not add up to its length") : error;
   }

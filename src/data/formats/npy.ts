@@ -1,8 +1,9 @@
 import { damaged, quoted } from "../../core/problems.ts";
-import { type ArrayFile, dataViewOf, isNumberType, numbersOf, sizeOf, type Variable } from "./array.ts";
+import { type ArrayFile, sizeOf, type Variable } from "./array.ts";
 import { type Declared, type Needs, readDeclared } from "./declared.ts";
 import { checkLimit } from "./limits.ts";
-import { zipEntries } from "./zip.ts";
+import { dataViewOf, isNumberType, numbersOf } from "./numbers.ts";
+import type { ZipEntry } from "./zip.ts";
 
 const FORMAT = "an NPY array";
 const MAGIC = "\x93NUMPY";
@@ -20,29 +21,24 @@ const RECORDS =
   "holds records with named fields. Convert it in Python: import numpy; a = numpy.load(FILE); " +
   "a = a if hasattr(a, 'dtype') else next(v for v in a.values() if v.dtype.names); numpy.savez('new.npz', **{k: a[k] for k in a.dtype.names})";
 
-function headerOf(bytes: Uint8Array): { text: string; start: number } {
+/** From a file's first bytes, which may be too few to tell the shape. */
+function headerOf(bytes: Uint8Array): { text: string; start: number; shape?: number[] } {
   if (!isNpy(bytes) || bytes.length < 12 || bytes[6] < 1 || bytes[6] > 3) throw damaged(FORMAT, "no NPY signature");
-  const headerStart = bytes[6] === 1 ? 10 : 12;
-  const start =
-    headerStart + (bytes[6] === 1 ? dataViewOf(bytes).getUint16(8, true) : dataViewOf(bytes).getUint32(8, true));
-  return { text: new TextDecoder().decode(bytes.subarray(headerStart, Math.min(start, 2 ** 20))), start };
+  const view = dataViewOf(bytes);
+  const start = bytes[6] === 1 ? 10 + view.getUint16(8, true) : 12 + view.getUint32(8, true);
+  const text = new TextDecoder().decode(bytes.subarray(bytes[6] === 1 ? 10 : 12, Math.min(start, 2 ** 20)));
+  const lengths = /['"]shape['"]\s*:\s*\(([\dL, ]*)\)/.exec(text)?.[1];
+  return { text, start, shape: lengths === undefined ? undefined : (lengths.match(/\d+/g) ?? []).map(Number) };
 }
-
-const SHAPE = /['"]shape['"]\s*:\s*\(([\dL, ]*)\)/;
-
-/** From a file's first bytes. No axes if they do not tell. */
-const declaredShape = (start: Uint8Array): number[] =>
-  (SHAPE.exec(headerOf(start).text)?.[1].match(/\d+/g) ?? []).map(Number);
 
 /** Versions 1 to 3 of numpy.lib.format. The values may be a view of `bytes`. */
 export function readNpy(bytes: Uint8Array, name: string): Variable {
-  const { text, start } = headerOf(bytes);
+  const { text, start, shape } = headerOf(bytes);
   if (start > Math.min(bytes.length, 2 ** 20)) throw damaged(FORMAT, "its header is cut short");
   if (/['"]descr['"]\s*:\s*\[/.test(text)) return { name, reason: RECORDS };
   const type = /['"]descr['"]\s*:\s*['"]([^'"]+)['"]/.exec(text)?.[1];
   const fortran = /['"]fortran_order['"]\s*:\s*(True|False)/.exec(text)?.[1];
-  if (!type || !fortran || !SHAPE.test(text)) throw damaged(FORMAT, "its header cannot be understood");
-  const shape = declaredShape(bytes);
+  if (!type || !fortran || !shape) throw damaged(FORMAT, "its header cannot be understood");
 
   const [, order, kind, size] = /^([<>|=]?)([a-zA-Z])(\d*)/.exec(type) ?? [];
   if (kind === "O") return { name, reason: PICKLED_ARRAY };
@@ -86,11 +82,11 @@ const PICKLED_LISTS =
 /** Enough for the header of any array that is read. */
 const HEADER_BYTES = 1024;
 
-export function readNpz(bytes: Uint8Array, needs?: Needs): ArrayFile {
-  const declared = zipEntries(bytes).map((entry): Declared => {
+export function readNpz(entries: readonly ZipEntry[], needs?: Needs): ArrayFile {
+  const declared = entries.map((entry): Declared => {
     const name = entry.name.slice(0, -".npy".length);
     const read = (): Variable => readNpy(entry.read(), name);
-    return { name, shape: declaredShape(entry.start(HEADER_BYTES)), bytes: entry.size, read };
+    return { name, shape: headerOf(entry.start(HEADER_BYTES)).shape ?? [], bytes: entry.size, read };
   });
   const file = readDeclared("NPZ", declared, needs);
   const reason = file.arrays.some(({ shape }) => shape.length > 1) ? PICKLED_LISTS : PICKLED;

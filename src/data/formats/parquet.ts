@@ -1,47 +1,42 @@
 import { type ColumnData, type FileMetaData, parquetMetadata, parquetRead, parquetSchema } from "hyparquet";
 import { compressors } from "hyparquet-compressors";
-import { asDamage } from "../../core/problems.ts";
-import { cellOf, type Row, rowOfCells, type TableFile } from "../tables/table.ts";
+import { type Row, rowOfRecord, type TableFile } from "../tables/table.ts";
 import { checkLimit } from "./limits.ts";
+import { signatureOf } from "./numbers.ts";
 
 export async function readParquet(bytes: Uint8Array): Promise<TableFile> {
-  try {
-    const whole = bytes.byteLength === bytes.buffer.byteLength;
-    const file = (whole ? bytes : new Uint8Array(bytes)).buffer as ArrayBuffer;
-    const metadata = parquetMetadata(file);
-    const chunks = metadata.row_groups.flatMap(({ columns }) => columns.map((column) => column.meta_data));
-    const total = (field: "num_values" | "total_uncompressed_size"): number =>
-      chunks.reduce((sum, chunk) => sum + Number(chunk?.[field] ?? 0), 0);
-    checkLimit("cells", Math.max(total("num_values"), Number(metadata.num_rows)));
-    checkLimit("expandedBytes", total("total_uncompressed_size"));
-    const names = parquetSchema(metadata).children.map(({ element }) => element.name);
-    const scales = longDecimals(metadata);
-    const count = Number(metadata.num_rows);
-    const pieces = new Map(names.map((name): [string, ColumnData[]] => [name, []]));
-    await parquetRead({
-      file,
-      metadata,
-      compressors,
-      // Bytes that are not marked as text may be ids, which decoding would garble alike.
-      utf8: false,
-      onChunk: (piece) => void pieces.get(piece.columnName)?.push(piece),
-    });
-    const columns = names.map((name) => {
-      const column = joined(pieces.get(name) ?? [], count);
-      const scale = scales.get(name);
-      return scale === undefined ? column : Array.from(column, (stored) => decimalOf(stored, scale));
-    });
-    function* rows(): Generator<Row> {
-      for (let i = 0; i < count; i++) {
-        const cells = columns.map((column) => cellOf(column[i]));
-        // A row of nulls is a sample with nothing in it, and is refused as such.
-        yield rowOfCells(i + 1, cells) ?? { line: i + 1, cells: [""] };
-      }
+  const whole = bytes.byteLength === bytes.buffer.byteLength;
+  const file = (whole ? bytes : new Uint8Array(bytes)).buffer as ArrayBuffer;
+  const metadata = parquetMetadata(file);
+  const chunks = metadata.row_groups.flatMap(({ columns }) => columns.map((column) => column.meta_data));
+  const total = (field: "num_values" | "total_uncompressed_size"): number =>
+    chunks.reduce((sum, chunk) => sum + Number(chunk?.[field] ?? 0), 0);
+  checkLimit("cells", Math.max(total("num_values"), Number(metadata.num_rows)));
+  checkLimit("expandedBytes", total("total_uncompressed_size"));
+  const names = parquetSchema(metadata).children.map(({ element }) => element.name);
+  const scales = longDecimals(metadata);
+  const count = Number(metadata.num_rows);
+  const pieces = new Map(names.map((name): [string, ColumnData[]] => [name, []]));
+  await parquetRead({
+    file,
+    metadata,
+    compressors,
+    // Bytes that are not marked as text may be ids, which decoding would garble alike.
+    utf8: false,
+    onChunk: (piece) => void pieces.get(piece.columnName)?.push(piece),
+  });
+  const columns = names.map((name) => {
+    const column = joined(pieces.get(name) ?? [], count);
+    const scale = scales.get(name);
+    return scale === undefined ? column : Array.from(column, (stored) => decimalOf(stored, scale));
+  });
+  function* rows(): Generator<Row> {
+    for (let i = 0; i < count; i++) {
+      const values = columns.map((column) => column[i]);
+      yield rowOfRecord(i + 1, values);
     }
-    return { tables: [{ format: "Parquet", unit: "row", names, mostRows: count, rows }] };
-  } catch (error) {
-    throw asDamage("a Parquet file", error);
   }
+  return { tables: [{ format: "Parquet", unit: "row", names, mostRows: count, rows }] };
 }
 
 /** The library rounds decimals to 15 digits, which merges long ids. Without their type, it returns them as stored. */
@@ -54,17 +49,13 @@ function longDecimals(metadata: FileMetaData): Map<string, number> {
 
 function decimalOf(stored: unknown, scale: number): unknown {
   if (stored === null || stored === undefined) return stored;
+  // Bytes are in big-endian two's complement.
+  const integerOf = (bytes: Uint8Array): bigint =>
+    BigInt.asIntN(8 * bytes.length, BigInt(`0x0${signatureOf(bytes, bytes.length)}`));
   const units = stored instanceof Uint8Array ? integerOf(stored) : BigInt(stored as bigint);
   const one = 10n ** BigInt(Math.min(scale, 300));
   return units % one === 0n ? units / one : Number(`${units}e-${scale}`);
 }
-
-/** Big-endian two's complement. */
-const integerOf = (bytes: Uint8Array): bigint =>
-  BigInt.asIntN(
-    8 * bytes.length,
-    bytes.reduce((sum, byte) => (sum << 8n) | BigInt(byte), 0n),
-  );
 
 /** Plain numbers go into a typed array, outside the JavaScript heap. */
 function joined(pieces: readonly ColumnData[], count: number): ArrayLike<unknown> {

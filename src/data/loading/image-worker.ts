@@ -1,4 +1,5 @@
 /** The entry of the threads that image-features.ts starts. */
+
 import { isInputError } from "../../core/errors.ts";
 import { matrixOfRows } from "../../core/matrix.ts";
 import { inFile } from "../../core/problems.ts";
@@ -7,17 +8,8 @@ import type { GaborOptions } from "../features/gabor-options.ts";
 import { decodeImage } from "../formats/image.ts";
 import { readBytes } from "./read-file.ts";
 
-interface FileTask {
-  readonly path: string;
-  readonly bank: GaborOptions;
-}
-
-interface FingerTask {
-  readonly seed: number;
-  readonly finger: number;
-  readonly impressions: number;
-}
-
+type FileTask = { readonly path: string; readonly bank: GaborOptions };
+type FingerTask = Readonly<Record<"seed" | "finger" | "impressions", number>>;
 export type ImageTask = FileTask | FingerTask;
 
 /** The features, or an InputError's message: a thrown error would lose its name on the way to the main thread. */

@@ -10,8 +10,8 @@ import { checkFeatures } from "../datasets/checks.ts";
 import { sizeOfData } from "../datasets/create.ts";
 import { NO_SPLIT } from "../datasets/split.ts";
 import { featuresAsCsv, featuresAsNpz } from "../formats/feature-file.ts";
+import { loadSamples } from "./load-dataset.ts";
 import type { LoadOptions } from "./load-options.ts";
-import { loadSamples } from "./load-samples.ts";
 import { unreadable } from "./read-file.ts";
 
 /** Writes a folder's features, labels and file names to an .npz or .csv file. Returns a line that says what was written. */

@@ -1,9 +1,8 @@
 import Papa from "papaparse";
 import { InputError } from "../../core/errors.ts";
 import { checkLimit } from "../formats/limits.ts";
-import type { Source } from "../formats/source.ts";
+import { countLines, linesOf, type Source } from "../formats/source.ts";
 import { isNumber, listOf, unwrapped } from "./cells.ts";
-import { countLines, linesOf } from "./lines.ts";
 import { type DataTable, type Row, rowOfCells } from "./table.ts";
 
 const SPACES = " ";

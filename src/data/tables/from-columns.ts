@@ -2,22 +2,13 @@ import { InputError } from "../../core/errors.ts";
 import type { Matrix } from "../../core/matrix.ts";
 import type { Warning } from "../datasets/dataset.ts";
 import { withoutForgeries } from "../datasets/forgeries.ts";
-import { type GivenLabels, matchLabels } from "../datasets/given-labels.ts";
-import { countsWithin, distinctCount, formsGroups, sameGroups } from "../datasets/grouping.ts";
+import { allDiffer, countsWithin, distinctCount, sameGroups } from "../datasets/grouping.ts";
 import type { Role } from "../datasets/names.ts";
-import type { ReadingOptions, Samples } from "../datasets/samples.ts";
+import { chosenColumns, type SampleOptions } from "../datasets/options.ts";
+import type { Reading, Samples, Subjects } from "../datasets/samples.ts";
 import { findSplit, isSplitColumn } from "../datasets/split.ts";
-import {
-  type ColumnSubjects,
-  isMostlyFractions,
-  namesParts,
-  subjectsByContent,
-  subjectsByFileName,
-  subjectsByName,
-  subjectsIn,
-  subjectsInRuns,
-} from "../datasets/subjects.ts";
-import { type Column, type Columns, chosenColumns, handleOf, hasTexts, type TextColumn, titlesOf } from "./columns.ts";
+import { findSubjects, isMostlyFractions } from "../datasets/subjects.ts";
+import { type Column, handleOf, hasTexts, type TextColumn, titlesOf, withRoles } from "./columns.ts";
 
 const REASONS: Record<Role, string> = {
   subject: "a label",
@@ -34,16 +25,22 @@ const REASONS: Record<Role, string> = {
 
 type Texts = readonly string[];
 
+/** What tables and arrays both become, before subjects are found. */
+export interface Columns extends Pick<Samples, "layout" | "stored" | "placeOfRow"> {
+  readonly matrix: Matrix;
+  readonly columns: readonly Column[];
+  readonly reading: Reading;
+}
+
 const FEWEST_TELLING_ROWS = 12;
 
 /** The one path from a table's or an array's columns to labelled samples. It takes over the matrix. */
-export function samplesOfColumns(input: Columns, options: ReadingOptions, given?: GivenLabels): Samples {
-  const { matrix, columns, reading, placeOfRow } = input;
+export function samplesOfColumns({ matrix, columns, reading, ...known }: Columns, options: SampleOptions): Samples {
   const chosen = chosenColumns(columns, options);
   const unclaimed = columns.filter(hasTexts).filter((column) => ![...chosen.ignored, ...chosen.kept].includes(column));
   const splits = unclaimed.filter((column) => !chosen.subject.includes(column) && isSplitColumn(column, options));
   const open = unclaimed.filter((column) => column.role === "session" || !splits.includes(column));
-  const subjects = findSubjects(open, chosen.subject.filter(hasTexts), matrix, options, given);
+  const subjects = findSubjects(open, chosen.subject.filter(hasTexts), matrix, options);
   const sampleNames = sampleNamesOf(open, subjects) ?? subjects?.names;
   const paths = open.find(({ role }) => role === "file")?.texts ?? sampleNames;
   const split = findSplit(splits, subjects?.split ? undefined : paths, options) ?? subjects?.split;
@@ -75,13 +72,13 @@ export function samplesOfColumns(input: Columns, options: ReadingOptions, given?
     if (!pattern && !amongFractions) return undefined;
     const doubt = `${column.title} holds whole numbers, as a label or an index would`;
     const remedy = `--ignore-columns ${handleOf(column)}, or --keep-columns ${handleOf(column)} if it is a feature`;
-    if (!column.name && placeOfRow && !pattern && subjects) throw new InputError(`${doubt}. Give ${remedy}.`);
+    if (!column.name && known.placeOfRow && !pattern && subjects) throw new InputError(`${doubt}. Give ${remedy}.`);
     warnings.push({ code: "doubtful-feature", message: `${doubt}, but was used as a feature. Give ${remedy}.` });
     return undefined;
   }
 
   for (const column of columns) {
-    if (subjects?.columns.some((source) => source === column)) continue;
+    if (subjects?.columns?.some((source) => source === column)) continue;
     const reason = reasonToLeaveOut(column);
     if (reason) leftOut.push({ name: column.name || column.title, reason });
     else features.push(column);
@@ -94,6 +91,7 @@ export function samplesOfColumns(input: Columns, options: ReadingOptions, given?
   }
   const notes = subjects?.note ? [...reading.notes, subjects.note] : reading.notes;
   const samples: Samples = {
+    ...known,
     features: keepColumns(matrix, columns, new Set(features)),
     labels: subjects?.labels,
     sampleNames,
@@ -101,44 +99,9 @@ export function samplesOfColumns(input: Columns, options: ReadingOptions, given?
     sortKeys: sortKeysOf(open, counters, subjects),
     reading: { format: reading.format, subjectsFrom: subjects?.source, leftOut, notes },
     warnings,
-    placeOfRow,
     placeOfFeature: (feature) => placeIn(features, feature),
   };
   return withoutForgeries(samples, unclaimed);
-}
-
-function findSubjects(
-  open: readonly TextColumn[],
-  chosen: readonly TextColumn[],
-  matrix: Matrix,
-  options: ReadingOptions,
-  given?: GivenLabels,
-): ColumnSubjects | undefined {
-  const { samplesPerSubject } = options;
-  if (given) {
-    const matched = matchLabels(given, matrix.rows, open);
-    if (formsGroups(matched.labels)) return { ...matched, columns: [] };
-    // Labels that all differ may be the samples' paths.
-    const paths = { title: given.file, role: "file", width: 0, texts: matched.labels } as const;
-    const inPaths = subjectsByFileName([paths], options);
-    return { ...matched, ...(inPaths && { ...inPaths, names: paths.texts }), columns: inPaths ? [paths] : [] };
-  }
-  if (chosen.length) return subjectsIn(chosen);
-  if (samplesPerSubject !== undefined) {
-    const runs = subjectsInRuns(matrix.rows, samplesPerSubject);
-    const named = subjectsByName(open);
-    if (!named || sameGroups(named.labels, runs.labels)) return named ?? runs;
-    throw new InputError(
-      `${named.source} disagrees with --samples-per-subject. Drop the flag, or give --ignore-columns.`,
-    );
-  }
-  const named = (namesParts(options) ? subjectsByFileName(open, options) : undefined) ?? subjectsByName(open);
-  // A column called "identity" may hold each sample's path.
-  if (named && !formsGroups(named.labels)) return subjectsByFileName(named.columns, options) ?? named;
-  const found = named ?? subjectsByContent(open, matrix) ?? subjectsByFileName(open, options);
-  // Labels that form no groups are still the best guess, and the checks will say what is wrong with them.
-  const last = open.find(({ role, width, name }) => role === "label" || (!role && !name && width === 0));
-  return found ?? (last && subjectsIn([last]));
 }
 
 function patternOf({ texts }: TextColumn, labels?: Texts): Role | undefined {
@@ -149,54 +112,38 @@ function patternOf({ texts }: TextColumn, labels?: Texts): Role | undefined {
 }
 
 /** A column that tells all samples apart, or else the subject followed by what tells its own samples apart. */
-function sampleNamesOf(open: readonly TextColumn[], subjects?: ColumnSubjects): Texts | undefined {
+function sampleNamesOf(open: readonly TextColumn[], subjects?: Subjects): Texts | undefined {
   const others = open.filter(({ texts, width, reason }) => width === 0 && !reason && texts !== subjects?.labels);
-  const withRoles = (...roles: (Role | undefined)[]): TextColumn[] =>
-    roles.flatMap((wanted) => others.filter(({ role }) => role === wanted));
-  const isUnique = (names: Texts): boolean => distinctCount(names) === names.length;
-  const holdsSubjects = others.filter((column) => subjects?.columns.includes(column));
-  const [file] = withRoles("file");
-  const candidates = [...withRoles("file"), ...holdsSubjects, ...withRoles("sample", "label", undefined)];
-  const own = candidates.find(({ texts }) => isUnique(texts));
-  const parts = file ? [...withRoles("session"), file] : withRoles("session", "sample");
+  const holdsSubjects = others.filter((column) => subjects?.columns?.includes(column));
+  const files = withRoles(others, "file");
+  const candidates = [...files, ...holdsSubjects, ...withRoles(others, "sample", "label", undefined)];
+  const own = candidates.find(({ texts }) => allDiffer(texts));
+  const parts = files.length ? [...withRoles(others, "session"), files[0]] : withRoles(others, "session", "sample");
   if (own || !subjects || parts.length === 0) return own?.texts;
-  const joined = subjects.labels.map((label, i) =>
-    [label, ...parts.map(({ texts }) => texts[i])].join(file ? "/" : "_"),
-  );
-  return file || isUnique(joined) ? joined : undefined;
+  const joined = joinedTexts([{ texts: subjects.labels }, ...parts], files.length ? "/" : "_");
+  return files.length || allDiffer(joined) ? joined : undefined;
 }
 
-function sortKeysOf(open: TextColumn[], counters: TextColumn[], subjects?: ColumnSubjects): Texts | undefined {
-  const withRole = (role: Role): TextColumn[] =>
-    open.filter((column) => column.role === role && column.texts !== subjects?.labels);
-  const paths = subjects?.columns.filter(({ texts }) => texts !== subjects.labels) ?? [];
-  const files = withRole("file").length ? withRole("file") : paths;
-  const keys = [...withRole("session"), ...withRole("sample"), ...counters, ...files];
-  return keys.length > 1 ? keys[0].texts.map((_, i) => keys.map(({ texts }) => texts[i]).join(" ")) : keys[0]?.texts;
+const joinedTexts = (columns: readonly { texts: Texts }[], separator: string): Texts =>
+  columns[0].texts.map((_, i) => columns.map(({ texts }) => texts[i]).join(separator));
+
+function sortKeysOf(open: TextColumn[], counters: TextColumn[], subjects?: Subjects): Texts | undefined {
+  const isOther = ({ texts }: TextColumn): boolean => texts !== subjects?.labels;
+  const files = withRoles(open, "file").filter(isOther);
+  const paths = files.length ? files : (subjects?.columns?.filter(isOther) ?? []);
+  const keys = [...withRoles(open, "session", "sample").filter(isOther), ...counters, ...paths];
+  return keys.length > 1 ? joinedTexts(keys, " ") : keys[0]?.texts;
 }
 
 /** Closes the gaps in place, so that a large matrix is never held twice. */
 function keepColumns(matrix: Matrix, columns: readonly Column[], kept: ReadonlySet<Column>): Matrix {
-  const spans: [start: number, end: number][] = [];
-  let end = 0;
-  for (const column of columns) {
-    const start = end;
-    const last = spans.at(-1);
-    end += column.width;
-    if (!kept.has(column)) continue;
-    if (last?.[1] === start) last[1] = end;
-    else spans.push([start, end]);
-  }
-  const width = spans.reduce((sum, [from, to]) => sum + to - from, 0);
-  if (width === matrix.columns) return matrix;
-  let length = 0;
-  for (let row = 0; row < matrix.data.length; row += matrix.columns) {
-    for (const [from, to] of spans) {
-      matrix.data.copyWithin(length, row + from, row + to);
-      length += to - from;
-    }
-  }
-  return { rows: matrix.rows, columns: width, data: matrix.data.subarray(0, length) };
+  const { rows, data } = matrix;
+  const isKept = columns.flatMap((column) => new Array<boolean>(column.width).fill(kept.has(column)));
+  const places = Int32Array.from(isKept.keys()).filter((j) => isKept[j]);
+  if (places.length === matrix.columns) return matrix;
+  for (let row = 0; row < rows; row++)
+    for (let k = 0; k < places.length; k++) data[row * places.length + k] = data[row * matrix.columns + places[k]];
+  return { rows, columns: places.length, data: data.subarray(0, rows * places.length) };
 }
 
 function placeIn(features: readonly Column[], feature: number): string {

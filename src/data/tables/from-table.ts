@@ -1,22 +1,56 @@
+// From a table to samples.
+
 import { InputError } from "../../core/errors.ts";
 import { firstNotFinite } from "../../core/finite.ts";
-import { firstFew, quoted } from "../../core/problems.ts";
+import { range, sum } from "../../core/lists.ts";
+import { quoted } from "../../core/problems.ts";
 import { counted, formatCount } from "../../core/wording.ts";
-import { parseAxes } from "../datasets/array-axes.ts";
-import { fitLabels, type GivenLabels } from "../datasets/given-labels.ts";
-import { plainName } from "../datasets/names.ts";
-import type { ReadingOptions, SampleOptions, Samples } from "../datasets/samples.ts";
+import { allFeatures, matrixOf, parseAxes } from "../datasets/axes.ts";
+import { fitLabels } from "../datasets/given-labels.ts";
+import { withMasks } from "../datasets/join.ts";
+import type { ReadingOptions, SampleOptions } from "../datasets/options.ts";
+import { type LeftOut, MASK, placeOfFeature, type Reading, type Samples } from "../datasets/samples.ts";
+import { isBits, type StoredArray } from "../formats/array.ts";
 import { checkLimit } from "../formats/limits.ts";
-import { bitsOf, isFraction, isMissing, isNumeric, listOf, NO_VALUE, numberOf } from "./cells.ts";
-import { type Column, type Columns, handleOf } from "./columns.ts";
-import { type Names, textsOf } from "./fields.ts";
-import { samplesOfColumns } from "./from-columns.ts";
-import { type Cell, type DataTable, type Row, type TableFile, transposed } from "./table.ts";
+import { bitsOf, type Cell, isFraction, isMissing, isNumeric, listOf, NO_VALUE, numberOf } from "./cells.ts";
+import { type Column, handleOf, type Names, textsOf } from "./columns.ts";
+import { type Columns, samplesOfColumns } from "./from-columns.ts";
+import { type DataTable, type Row, type TableFile, transposed } from "./table.ts";
 import { readColumns, requireNumber } from "./table-body.ts";
-import { type Layout, layoutOf, textOf } from "./table-layout.ts";
+import { chooseTable, type Layout, layoutOf, textOf } from "./table-layout.ts";
 import { planColumns, type TablePlan } from "./table-plan.ts";
 
-export function samplesOfTables(file: TableFile, options: SampleOptions, given?: GivenLabels): Samples {
+/** A table's samples, each followed by its mask if a column or another file (`apart`) holds masks. */
+export function samplesOfTables(file: TableFile, options: SampleOptions, apart?: StoredArray): Samples {
+  const { masks: named, ignoreColumns = [] } = options;
+  const ignored = named && !apart ? [...ignoreColumns, named] : ignoreColumns;
+  const samples = samplesOfSheet(file, { ...options, ignoreColumns: ignored });
+  if (!options.axes) refuseRowsOfPoints(samples);
+  const reading = samples.reading as Reading;
+  const found = reading.leftOut.filter(({ reason }) => reason === MASK);
+  const isFound = named === undefined && found.length === 1 && isBits(samples.features.data);
+  const name = isFound ? found[0].name : named;
+  if (!name) return samples;
+  const masks = apart
+    ? matrixOf(apart, allFeatures(apart.shape).with(0, "samples"))
+    : samplesOfSheet(file, { ...options, keepColumns: [name] }).features;
+  return {
+    ...samples,
+    ...withMasks(samples, masks, apart ? quoted(name) : `column ${quoted(name)}`),
+    reading: { ...reading, leftOut: reading.leftOut.filter((item) => item.name !== name) },
+  };
+}
+
+function refuseRowsOfPoints(samples: Samples): void {
+  const titles = range(0, Math.min(samples.features.columns, 8)).map((j) => placeOfFeature(samples, j));
+  if (!/"x".*"y".*"(angle|theta|direction|orientation)"/i.test(titles.join())) return;
+  throw new InputError(
+    "has a minutia in each row, by its titles. Save each sample's minutiae in a file of its own, or give --axes samples,features if each row is a sample.",
+  );
+}
+
+function samplesOfSheet(file: TableFile, options: SampleOptions): Samples {
+  const { given } = options;
   const table = chooseTable(file, options.variable);
   const axes = options.axes === undefined ? undefined : parseAxes(options.axes);
   if (axes && axes.length !== 2)
@@ -28,34 +62,16 @@ export function samplesOfTables(file: TableFile, options: SampleOptions, given?:
   const others = file.tables.filter((other) => other !== table && other.mostRows > 0);
   const sheets = others.map(({ name }) => ({ name: `sheet ${name}`, reason: "another sheet" }));
   const reading = { ...columns.reading, leftOut: [...sheets, ...columns.reading.leftOut] };
-  return samplesOfColumns({ ...columns, reading }, options, given);
-}
-
-/** A sheet of notes has few numbers beside a sheet of data. */
-export function chooseTable({ tables }: TableFile, wanted?: string): DataTable {
-  const names = (list: readonly DataTable[]): string => firstFew(list.map(({ name }) => quoted(name ?? "")));
-  if (tables.length === 0) throw new InputError("has no sheet. Save it again.");
-  if (wanted !== undefined && tables[0].name !== undefined) {
-    const table =
-      tables.find(({ name }) => name === wanted) ??
-      tables.find(({ name }) => plainName(name ?? "") === plainName(wanted));
-    if (table) return table;
-    throw new InputError(`has no sheet ${quoted(wanted)}. Give --variable one of ${names(tables)}.`);
-  }
-  if (tables.length === 1) return tables[0];
-  const counts = tables.map((table) => [...table.rows()].filter(({ cells }) => cells.some(isNumeric)).length);
-  const full = tables.filter((_, i) => counts[i] >= 4);
-  if (full.length > 1) throw new InputError(`has several sheets of numbers (${names(full)}). Choose with --variable.`);
-  return tables[counts.indexOf(Math.max(...counts))];
+  return samplesOfColumns({ ...columns, reading }, options);
 }
 
 export function columnsOfTable(table: DataTable, options: ReadingOptions): Columns {
   const layout = layoutOf(table, options.header);
   const plans = planColumns(layout, options);
   const features = plans.filter(({ width }) => width > 0);
-  const columns = features.reduce((sum, { width }) => sum + width, 0);
+  const columns = sum(features.map(({ width }) => width));
   checkLimit("featureLength", columns);
-  const leftOut: { name: string; reason: string }[] = [];
+  const leftOut: LeftOut[] = [];
   const onSkip = (row: Row, reason: string): void => void leftOut.push({ name: `${table.unit} ${row.line}`, reason });
   for (const row of layout.skipped) onSkip(row, `above the data: ${quoted(textOf(row))}`);
   const gaps: Gaps = { rows: new Set(), columns: new Set() };

@@ -1,15 +1,15 @@
 /** A table's columns, or arrays side by side, as files of scores and labels hold them. */
+
 import { InputError } from "../../core/errors.ts";
-import { firstFew, quoted } from "../../core/problems.ts";
-import { titleOfArray } from "../datasets/choose-array.ts";
-import { type ArrayFile, isText, type StoredArray, squeezed, stridesOf } from "../formats/array.ts";
-import type { Contents } from "../formats/contents.ts";
-import { isNumeric } from "./cells.ts";
-import { titleOf } from "./columns.ts";
-import { type Field, fieldOf, fieldsOf, nameCollector } from "./fields.ts";
-import { chooseTable } from "./from-table.ts";
-import { type Cell, type DataTable, type Row, uprighted } from "./table.ts";
-import { type ColumnValues, readColumns, requireNumber } from "./table-body.ts";
+import { range } from "../../core/lists.ts";
+import { firstFew } from "../../core/problems.ts";
+import { titleOfArray, unreadableError } from "../datasets/choose-array.ts";
+import { type ArrayFile, describeShape, isText, type StoredArray, squeezed, stridesOf } from "../formats/array.ts";
+import type { Contents } from "../loading/load-contents.ts";
+import { type Cell, isNumeric } from "./cells.ts";
+import { type Field, fieldOf, fieldsOf, titleOf } from "./columns.ts";
+import { type DataTable, filledTable, type Row, uprighted } from "./table.ts";
+import { type ColumnValues, nameCollector, readColumns, requireNumber } from "./table-body.ts";
 import { headLength, type Layout, layoutOfList, median, numbersIn } from "./table-layout.ts";
 
 export type ListedValues = ColumnValues<Float64Array | Float32Array>;
@@ -27,7 +27,7 @@ const FAILED = /^([-+]?nan|none|null|n\/?a|<na>)$/i;
 
 export function listingOfTable(table: DataTable, layout: Layout): Listing {
   const refit = closingUpNames(table, layout);
-  const fields = fieldsOf({ ...layout, head: layout.head.map(refit) });
+  const fields = fieldsOf(layout.names, layout.head.map(refit));
   function read(numbers: readonly Field[], names: readonly Field[] = [], optional?: readonly Field[]): ListedValues {
     // pandas leaves a missing number's cell empty.
     const mayBeEmpty = numbers.length > 1 || (fields.length > 1 && layout.names.some(Boolean));
@@ -58,16 +58,14 @@ function closingUpNames({ separator }: DataTable, { header, head, names }: Layou
 /** A file of labels or trials, in any format. */
 export function listingOfLabels(contents: Contents): Listing {
   if ("arrays" in contents) return listingOfArrays(contents);
-  const table = uprighted(contents.tables.find(({ mostRows }) => mostRows > 0) ?? chooseTable(contents));
+  const table = uprighted(filledTable(contents));
   return listingOfTable(table, layoutOfList(table));
 }
 
 /** A vector, or a matrix's column. */
-interface Strip {
-  readonly values: StoredArray["values"];
+interface ArrayField extends Field {
+  readonly array: StoredArray;
   readonly length: number;
-  /** How far apart its values lie. */
-  readonly step: number;
   at(row: number): string | number | bigint;
 }
 
@@ -76,50 +74,46 @@ export function listingOfArrays({ arrays, unreadable }: ArrayFile): Listing {
   const all = arrays.map(squeezed);
   // Single numbers and wide matrices beside a list are no part of it.
   const lists = all.filter(({ shape: [length = 1, width = 1] }) => length > 1 && width <= WIDEST_LIST);
-  const strips = new Map((lists.length ? lists : all).flatMap(stripsOf));
-  if (strips.size === 0) {
-    if (unreadable.length) throw new InputError(`array ${quoted(unreadable[0].name)} ${unreadable[0].reason}`);
-    const held = firstFew(arrays.map(({ shape }) => shape.join(" x ")));
+  const fields = (lists.length ? lists : all).flatMap(fieldsOfArray);
+  if (fields.length === 0) {
+    if (unreadable.length) throw unreadableError(unreadable[0]);
+    const held = firstFew(arrays.map(({ shape }) => describeShape(shape)));
     throw new InputError(`holds no list (its arrays are ${held || "none"}). Save an array with one axis.`);
   }
-  const stripOf = (field: Field): Strip => strips.get(field) as Strip;
-  return {
-    fields: [...strips.keys()],
-    read: (numbers, names = [], optional = []) => ({
-      values: numbers.length ? numbersInStrips(numbers.map(stripOf), numbers[0].title) : new Float64Array(0),
-      names: [...names, ...optional].flatMap((field) => {
-        const { length, at } = stripOf(field);
-        const { add, finish } = nameCollector(field, length, optional.includes(field));
-        for (let row = 0; row < length; row++) add(at(row), row);
-        return finish(length);
-      }),
-      placeOfRow: (row) => `item ${row + 1}`,
-    }),
-  };
+  function read(numbers: ArrayField[], wanted: ArrayField[] = [], optional: ArrayField[] = []): ListedValues {
+    const names = [...wanted, ...optional].flatMap((field) => {
+      const { add, finish } = nameCollector(field, field.length, optional.includes(field));
+      for (let row = 0; row < field.length; row++) add(field.at(row), row);
+      return finish(field.length);
+    });
+    const values = numbers.length ? numbersInRows(numbers) : new Float64Array(0);
+    return { values, names, placeOfRow: (row) => `item ${row + 1}` };
+  }
+  return { fields, read };
 }
 
-function stripsOf(array: StoredArray): [Field, Strip][] {
+function fieldsOfArray(array: StoredArray): ArrayField[] {
   const { name, shape, values } = array;
   const [length = 1, width = 1] = shape;
   if (shape.length > 2 || (width > 1 && isText(values))) return [];
   const [down = 1, across = 0] = stridesOf(array);
-  return Array.from({ length: width }, (_, j) => {
+  return range(0, width).map((j) => {
     if (length === 0) throw new InputError(`${titleOfArray(name)} holds no numbers. Save it again.`);
-    const at: Strip["at"] = (row) => values[row * down + j * across];
-    const cellAt = (row: number): Cell => (isText(values) ? String(at(row)) : Number(at(row)));
-    const head = Array.from({ length: Math.min(length, headLength(width)) }, (_, row) => cellAt(row));
+    const at: ArrayField["at"] = (row) => values[row * down + j * across];
+    const head = range(0, Math.min(length, headLength(width))).map(at);
     const heading = width > 1 ? { title: titleOf(j + 1), position: j + 1 } : { title: titleOfArray(name), name };
-    return [fieldOf(heading, head), { values, length, step: down, at }];
+    return { ...fieldOf(heading, isText(values) ? head.map(String) : head.map(Number)), array, length, at };
   });
 }
 
-/** Row by row. Floats that are stored so are not copied. */
-function numbersInStrips(strips: readonly Strip[], title: string): Float64Array | Float32Array {
-  const [{ values, length, step }] = strips;
+/** Floats that are stored row by row are not copied. */
+function numbersInRows(fields: readonly ArrayField[]): Float64Array | Float32Array {
+  const [{ array, length, title }] = fields;
+  const { values } = array;
   if (isText(values)) throw new InputError(`${title} holds no numbers. Save the scores as numbers.`);
-  const isAll = step === strips.length && values.length === length * step;
+  const isAll = values.length === length * fields.length && (fields.length === 1 || !array.columnMajor);
   if (isAll && (values instanceof Float64Array || values instanceof Float32Array)) return values;
-  const numbers = new Float64Array(length * strips.length);
-  for (let row = 0, at = 0; row < length; row++) for (const strip of strips) numbers[at++] = Number(strip.at(row));
+  const numbers = new Float64Array(length * fields.length);
+  for (let row = 0, at = 0; row < length; row++) for (const field of fields) numbers[at++] = Number(field.at(row));
   return numbers;
 }

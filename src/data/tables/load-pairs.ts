@@ -3,10 +3,10 @@ import { range } from "../../core/lists.ts";
 import { firstFew, inFile, quoted } from "../../core/problems.ts";
 import { counted } from "../../core/wording.ts";
 import type { Dataset, Pairs } from "../datasets/dataset.ts";
-import { sideOf, wordsOf } from "../datasets/names.ts";
+import { partsOfPath, sideOf, wordsOf } from "../datasets/names.ts";
 import { loadContents } from "../loading/load-contents.ts";
-import { AMBIGUOUS, type SampleFinder, sampleFinder } from "./sample-finder.ts";
 import { areLabels, meaningOf } from "./score-words.ts";
+import { filledTable } from "./table.ts";
 import { type TextRow, textRowsOf } from "./table-body.ts";
 import { isListTitle, type Layout, layoutOfList } from "./table-layout.ts";
 
@@ -25,8 +25,9 @@ const isCount = (cell: string): boolean => /^\d+$/.test(cell);
 export function loadPairs(path: string, dataset: Dataset): Promise<Pairs> {
   return inFile(path, async () => {
     const contents = await loadContents(path);
-    const table = "tables" in contents ? contents.tables.find(({ mostRows }) => mostRows > 0) : undefined;
-    if (!table) throw new InputError("holds no table. Write two sample names on each line of a text file.");
+    if ("arrays" in contents)
+      throw new InputError("holds no table. Write two sample names on each line of a text file.");
+    const table = filledTable(contents);
     const finder = sampleFinder(dataset);
     const isTitle = (word: string): boolean =>
       finder.named(word) === undefined && (isListTitle(word) || /^(first|left|a)$/i.test(word));
@@ -152,4 +153,63 @@ function refuseContradictions(pairs: readonly ListedPair[], finder: SampleFinder
   throw new InputError(
     `${wrong.length} of its ${pairs.length} pairs contradict the data: ${claim}, and the data has ${subjectsOfPair(wrong[0], finder).map(quoted).join(" and ")}. Correct the list, or check the subjects with \`btpeval inspect\`.`,
   );
+}
+
+/** In place of a row, when a name fits several. */
+const AMBIGUOUS = -1;
+
+type SampleFinder = ReturnType<typeof sampleFinder>;
+
+/** Finds a data set's rows by the names that another file has for them. */
+function sampleFinder(dataset: Dataset) {
+  const { subjects, offsets, sampleNames } = dataset;
+  const subjectOf = subjects.flatMap((subject, s) => new Array<string>(offsets[s + 1] - offsets[s]).fill(subject));
+  const names = sampleNames ?? namesByPlace(dataset);
+  const exact = new Map<string, number>();
+  const tails = new Map<string, number>();
+  const numbers = new Map<string, number>();
+  const add = (index: Map<string, number>, key: string, row: number): void =>
+    void index.set(key, index.has(key) ? AMBIGUOUS : row);
+  const numberKey = (person: string, number: number): string => `${person.replaceAll(" ", "_")}/${number}`;
+  for (const [row, name] of names.entries()) {
+    add(exact, name, row);
+    const parts = partsOfPath(name);
+    for (const tail of tailsOf(parts)) add(tails, tail, row);
+    const [, person = subjectOf[row], number] = /^(?:(.+)_)?(\d+)$/.exec(parts[parts.length - 1]) ?? [];
+    if (number) add(numbers, numberKey(person, Number(number)), row);
+  }
+
+  /** The name may have or lack an ending and leading folders. */
+  function named(name: string): number | undefined {
+    if (exact.has(name)) return exact.get(name);
+    const parts = partsOfPath(name);
+    const wanted = tailsOf(parts);
+    const tail = wanted.find((each) => tails.has(each));
+    // Kaldi's keys are paths with hyphens for slashes.
+    if (tail === undefined) return exact.get(parts.join("-"));
+    const row = tails.get(tail) ?? AMBIGUOUS;
+    if (tail === wanted[0]) return row;
+    if (row === AMBIGUOUS) return undefined;
+    // Where the folders differ, bob/7.png must not be taken for ann/7.png, nor probe/ann/1.png for gallery/ann/1.png.
+    const own = partsOfPath(names[row]);
+    const differing = parts[parts.length - 1 - tail.split("/").length];
+    const isWhole = own.join("/") === tail;
+    return isWhole || (tail.includes(subjectOf[row]) && !folders.has(differing)) ? row : undefined;
+  }
+  const folders = new Set(names.flatMap((name) => partsOfPath(name).slice(0, -1)));
+  /** The sample called Ann_0002, Ann_2 or Ann/2. */
+  const numbered = (person: string, number: number): number | undefined => numbers.get(numberKey(person, number));
+  return { names, subjectOf, named, numbered };
+}
+
+/** a/b/c, b/c and c. */
+const tailsOf = (parts: readonly string[]): string[] => parts.map((_, start) => parts.slice(start).join("/"));
+
+/** Without names in the data, `ann_2` is ann's second sample in the file. */
+function namesByPlace({ subjects, offsets, sourceRows }: Dataset): string[] {
+  return subjects.flatMap((subject, s) => {
+    const places = range(offsets[s], offsets[s + 1]).map((row) => sourceRows?.[row] ?? row);
+    const ranks = new Map(places.toSorted((a, b) => a - b).map((place, k) => [place, k + 1]));
+    return places.map((place) => `${subject}_${ranks.get(place)}`);
+  });
 }

@@ -1,7 +1,6 @@
 /** What people call scores, and the labels of comparisons. */
 import { lastName, plainName } from "../datasets/names.ts";
-import { labelOf } from "./cells.ts";
-import type { Cell } from "./table.ts";
+import { type Cell, labelOf } from "./cells.ts";
 
 export const SCORE =
   /^(match(ing)?|comparison|cos(ine)?)?(score|sim|similarit(y|ie)|dissimilarity|dist|distance|llr|value)s?(mat(rix)?)?$/;

@@ -1,10 +1,12 @@
 /** The one pass over a table's rows. */
+
 import { InputError } from "../../core/errors.ts";
+import { sum } from "../../core/lists.ts";
 import { quoted } from "../../core/problems.ts";
 import { checkLimit, LIMITS } from "../formats/limits.ts";
-import { isMissing, isNumeric, labelOf, NO_VALUE, numberOf } from "./cells.ts";
-import { type Field, type Names, nameCollector } from "./fields.ts";
-import type { Cell, DataTable, Row } from "./table.ts";
+import { type Cell, isMissing, isNumeric, labelOf, NO_VALUE, numberOf } from "./cells.ts";
+import type { Field, Names } from "./columns.ts";
+import type { DataTable, Row } from "./table.ts";
 import { isComment, type Layout } from "./table-layout.ts";
 
 const TOTAL = /^(grand )?(totals?|sum|mean|average):?$/i;
@@ -47,7 +49,34 @@ export function textRowsOf(table: DataTable, layout: Layout): TextRow[] {
   return rows;
 }
 
-export interface ColumnRequest<Numbers extends Field, Values> {
+const MOST_OPTIONAL_NAMES = 1_000_000;
+
+/** Gathers one column's names, and keeps each different text once. An optional column is given up if it has too many. */
+export function nameCollector(field: Field, mostRows: number, isOptional: boolean) {
+  const values: string[] = [];
+  const known = new Map<Cell | bigint, number>();
+  const codes = new Int32Array(mostRows);
+  const isGivenUp = (): boolean => isOptional && values.length > MOST_OPTIONAL_NAMES;
+  let last: Cell | bigint | undefined;
+  function learn(cell: Cell | bigint): number {
+    const text = labelOf(cell);
+    const code = known.get(text) ?? values.push(text) - 1;
+    checkLimit("samples", code);
+    known.set(text, code);
+    if (typeof cell !== "object") known.set(cell, code);
+    return code;
+  }
+  return {
+    add(cell: Cell | bigint, row: number): void {
+      if (isGivenUp()) return;
+      codes[row] = cell === last ? codes[row - 1] : (known.get(cell) ?? learn(cell));
+      last = cell;
+    },
+    finish: (rows: number): Names[] => (isGivenUp() ? [] : [{ field, values, codes: codes.subarray(0, rows) }]),
+  };
+}
+
+interface ColumnRequest<Numbers extends Field, Values> {
   /** A column's `width` is the length of the vector in each of its cells. */
   readonly numbers: readonly (Numbers & { readonly width?: number })[];
   readonly names: readonly Field[];
@@ -81,7 +110,7 @@ export function readColumns<Numbers extends Field, Values extends Float32Array |
   const namesAt = [...names, ...optional].map(indexOf);
   const collectors = [...names, ...optional].map((field) => nameCollector(field, mostRows, optional.includes(field)));
   const widths = numbers.map(({ width = 1 }) => width);
-  const rowWidth = widths.reduce((sum, width) => sum + width, 0);
+  const rowWidth = sum(widths);
   // Memory that is never written to costs nothing, so a generous bound is harmless.
   const values = new request.Values(Math.min(mostRows * rowWidth, LIMITS.values));
   const lines = new Int32Array(mostRows);

@@ -1,10 +1,13 @@
 /** Where a table's data starts and what its columns are called: for features, scores, labels and pairs alike. */
+
 import { InputError } from "../../core/errors.ts";
 import { quoted } from "../../core/problems.ts";
+import { allDiffer, distinctCount } from "../datasets/grouping.ts";
 import { roleOf, sideOf, wordsOf } from "../datasets/names.ts";
-import { bitsOf, isFraction, isNumber, isNumeric, labelOf, listOf } from "./cells.ts";
+import { bitsOf, type Cell, isFraction, isNumber, isNumeric, labelOf, listOf } from "./cells.ts";
+import { itemNamed, titlesOf, whichOf } from "./columns.ts";
 import { areLabels, isScoreTitle, isYesOrNo } from "./score-words.ts";
-import type { Cell, DataTable, Row } from "./table.ts";
+import type { DataTable, Row, TableFile } from "./table.ts";
 
 export interface Layout {
   readonly header?: Row;
@@ -40,6 +43,22 @@ const isColumnTitle: IsTitle = (word) => roleOf(word) !== undefined;
 
 export const isListTitle: IsTitle = (title) =>
   isScoreTitle(title) || [title, ...wordsOf(title)].some((word) => roleOf(word) ?? sideOf(word));
+
+/** A sheet of notes has few numbers beside a sheet of data. */
+export function chooseTable({ tables }: TableFile, wanted?: string): DataTable {
+  if (tables.length === 0) throw new InputError("has no sheet. Save it again.");
+  const sheets = tables.map((table) => ({ ...table, title: quoted(table.name ?? "") }));
+  if (wanted !== undefined && tables[0].name !== undefined) {
+    const table = itemNamed(tables, wanted);
+    if (table) return table;
+    throw new InputError(`has no sheet ${quoted(wanted)}. Give --variable one of ${titlesOf(sheets)}.`);
+  }
+  if (tables.length === 1) return tables[0];
+  const counts = tables.map((table) => [...table.rows()].filter(({ cells }) => cells.some(isNumeric)).length);
+  const full = sheets.filter((_, i) => counts[i] >= 4);
+  if (full.length > 1) throw whichOf("data", full, "--variable");
+  return tables[counts.indexOf(Math.max(...counts))];
+}
 
 /** Of a table with numbers in each row. `hasHeader` is the user's word on it, if any. */
 export function layoutOf(table: DataTable, hasHeader?: boolean, isTitle = isColumnTitle): Layout {
@@ -146,8 +165,7 @@ function headerAmong(above: Row[], width: number, table: DataTable, isTitled: (r
     !bySpaces && row.cells.length > 1 && numbersIn(row) === 0 && roleOf(String(row.cells[0])) === "subject";
   const titled = rows.filter((row) => isTitled(row) && (spans(row) || isShort(row)));
   const candidates = titled.length ? titled : rows.filter(spans);
-  const variety = (row: Row): number => new Set(row.cells).size;
-  return candidates.toSorted((a, b) => variety(a) - variety(b)).at(-1);
+  return candidates.toSorted((a, b) => distinctCount(a.cells) - distinctCount(b.cells)).at(-1);
 }
 
 /** numpy.savetxt writes its header as a comment. */
@@ -189,7 +207,7 @@ function namesOf(header: Row | undefined, head: readonly Row[], width: number): 
   // R's write.table gives its row names no title.
   if (header && names.length === width - 1 && head.length > 0) {
     const starts = head.map(({ cells }) => labelOf(cells[0]));
-    if (new Set(starts).size === head.length || names.includes(starts[0])) names.unshift("");
+    if (allDiffer(starts) || names.includes(starts[0])) names.unshift("");
   }
   return Array.from({ length: Math.max(width, names.length) }, (_, j) => names[j]);
 }

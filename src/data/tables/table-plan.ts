@@ -1,11 +1,11 @@
 /** Which columns of a table are features, judged by their titles and their first rows. */
+
 import { InputError } from "../../core/errors.ts";
 import { isFeatureName, isMaskName, plainName, type Role, roleOf } from "../datasets/names.ts";
-import { MASK, type ReadingOptions } from "../datasets/samples.ts";
-import { bitsOf, isFraction, isNumber, isNumeric, listOf } from "./cells.ts";
-import { type Column, chosenColumns, handleOf, isNearEdge } from "./columns.ts";
-import { type Field, fieldsOf } from "./fields.ts";
-import type { Cell } from "./table.ts";
+import { chosenColumns, type ReadingOptions } from "../datasets/options.ts";
+import { MASK } from "../datasets/samples.ts";
+import { bitsOf, type Cell, isFraction, isNumber, isNumeric, listOf } from "./cells.ts";
+import { type Column, type Field, fieldsOf, handleOf, isNearEdge, whichOf } from "./columns.ts";
 import { type Layout, median } from "./table-layout.ts";
 
 export interface TablePlan extends Column, Field {
@@ -18,7 +18,7 @@ export interface TablePlan extends Column, Field {
 }
 
 export function planColumns(layout: Layout, options: ReadingOptions): TablePlan[] {
-  const fields = fieldsOf(layout);
+  const fields = fieldsOf(layout.names, layout.head);
   // A title that is a number is no name, so that a number after a flag is always a position.
   const named = fields.map(({ name, position }) => ({ name: name && !isNumber(name) ? name : undefined, position }));
   const chosen = chosenColumns(named, options);
@@ -79,10 +79,8 @@ function besideVectors(plans: readonly TablePlan[], isKept: (plan: TablePlan) =>
   const [first] = vectors;
   const one = handleOf(first);
   if (!isKept(first) && vectors.length > 1) {
-    const choices = vectors.slice(0, 6).map(({ title, width }) => `${title} (${width} values)`);
-    throw new InputError(
-      `the features could be ${choices.join(" or ")}. Name those to use, as in --keep-columns ${one} or --keep-columns ${vectors.map(handleOf).join()}.`,
-    );
+    const sized = vectors.map((each) => ({ ...each, title: `${each.title} (${each.width} values)` }));
+    throw whichOf("features", sized, "--keep-columns", ` or --keep-columns ${vectors.map(handleOf).join()}`);
   }
   if (!isKept(first) && named.length === 0 && others.length >= first.width) {
     throw new InputError(

@@ -1,7 +1,7 @@
+import { InputError } from "../../core/errors.ts";
 import { checkLimit } from "../formats/limits.ts";
+import { signatureOf } from "../formats/numbers.ts";
 import { type Cell, listOf, unwrapped } from "./cells.ts";
-
-export type { Cell };
 
 export interface Row {
   /** From 1, as an editor or a spreadsheet shows it. */
@@ -36,6 +36,16 @@ export function rowOfCells(line: number, cells: Cell[]): Row | undefined {
   return cells.length ? { line, cells } : undefined;
 }
 
+/** A record of nulls is a sample with nothing in it, and is refused as such. */
+export const rowOfRecord = (line: number, values: readonly unknown[]): Row =>
+  rowOfCells(line, values.map(cellOf)) ?? { line, cells: [""] };
+
+/** For a table that is held whole. */
+export function tableOfCells(grid: Cell[][], known: Omit<DataTable, "mostRows" | "rows">): DataTable {
+  const rows = grid.flatMap((cells, i) => rowOfCells(i + 1, cells) ?? []);
+  return { ...known, mostRows: rows.length, rows: () => rows };
+}
+
 /** From the values that spreadsheet and Parquet libraries return. */
 export function cellOf(value: unknown): Cell {
   if (typeof value === "number") return value;
@@ -56,7 +66,7 @@ export function cellOf(value: unknown): Cell {
 function textOfBytes(bytes: Uint8Array): string {
   const text = new TextDecoder().decode(bytes);
   if (!/[\p{Cc}\ufffd]/u.test(text) && text === text.trim()) return text;
-  return `0x${Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("")}`;
+  return `0x${signatureOf(bytes, bytes.length)}`;
 }
 
 export function transposed(table: DataTable): DataTable {
@@ -70,13 +80,19 @@ export function transposed(table: DataTable): DataTable {
   };
   if (table.names) add(table.names);
   for (const row of table.rows()) add(row.cells.flatMap((cell) => listOf(cell) ?? [cell]));
-  const rows = columns.flatMap((cells, j) => rowOfCells(j + 1, cells) ?? []);
   const format = `${table.format}, features x samples`;
-  return { format, unit: "column", separator: table.separator, mostRows: rows.length, rows: () => rows };
+  return tableOfCells(columns, { format, unit: "column", separator: table.separator });
 }
 
 /** All the values on one line become one on each. */
 export function uprighted(table: DataTable): DataTable {
   const [first, second] = table.rows();
   return first && !second && !table.names ? transposed(table) : table;
+}
+
+/** Of a list of labels, trials or pairs: the first sheet that holds anything. */
+export function filledTable({ tables }: TableFile): DataTable {
+  const table = tables.find(({ mostRows }) => mostRows > 0);
+  if (!table) throw new InputError("is empty. Check that it is the right file and that it was saved whole.");
+  return table;
 }

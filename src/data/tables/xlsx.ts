@@ -1,18 +1,18 @@
 import { strToU8, zipSync } from "fflate";
 import readWorkbook from "read-excel-file/universal";
-import { asDamage } from "../../core/problems.ts";
+import { sum } from "../../core/lists.ts";
+import { decoding } from "../../core/problems.ts";
 import { checkLimit } from "../formats/limits.ts";
-import { expandedSize, zipEntries } from "../formats/zip.ts";
-import { NO_VALUE } from "./cells.ts";
-import { type Cell, cellOf, type DataTable, rowOfCells, type TableFile } from "./table.ts";
+import type { ZipEntry } from "../formats/zip.ts";
+import { type Cell, NO_VALUE } from "./cells.ts";
+import { cellOf, type TableFile, tableOfCells } from "./table.ts";
 
 /** Programs that cannot calculate write these. The library would return them as empty cells. */
 const FORMULA_WITHOUT_VALUE =
   /<c (?![^<>]*t="str")(?:[^<>]* )?r="(\w+)"[^<>/]*>\s*<f[^<>]*(?:\/>|>[^<>]*<\/f>)\s*(?:<v ?\/>|<v><\/v>)?\s*<\/c>/g;
 
-export async function readXlsx(bytes: Uint8Array): Promise<TableFile> {
-  const entries = zipEntries(bytes);
-  checkLimit("workbookBytes", expandedSize(entries));
+export async function readXlsx(entries: readonly ZipEntry[]): Promise<TableFile> {
+  checkLimit("workbookBytes", sum(entries.map(({ size }) => size)));
   // The library verifies neither checksums nor declared sizes, so it is given the parts as they were checked here.
   const parts = entries.map(({ name, read }): [string, Uint8Array] => {
     if (!name.includes("worksheets/")) return [name, read()];
@@ -21,17 +21,14 @@ export async function readXlsx(bytes: Uint8Array): Promise<TableFile> {
     const marked = xml.replace(FORMULA_WITHOUT_VALUE, `<c r="$1" t="inlineStr"><is><t>${NO_VALUE}</t></is></c>`);
     return [name, strToU8(marked)];
   });
-  try {
-    const sheets = await readWorkbook(zipSync(Object.fromEntries(parts), { level: 0 }).buffer as ArrayBuffer);
-    // A chart sheet has no data.
-    const tables = sheets.map(({ sheet, data = [] }): DataTable => {
-      const rows = data.flatMap((cells, i) => rowOfCells(i + 1, cells.map(cellOfSheet)) ?? []);
-      return { format: "XLSX", name: sheet, unit: "row", mostRows: rows.length, rows: () => rows };
-    });
-    return { tables };
-  } catch (error) {
-    throw asDamage("an XLSX workbook", error);
-  }
+  const checked = zipSync(Object.fromEntries(parts), { level: 0 }).buffer as ArrayBuffer;
+  const sheets = await decoding("an XLSX workbook", async () => readWorkbook(checked));
+  // A chart sheet has no data.
+  const tables = sheets.map(({ sheet, data = [] }) => {
+    const grid = data.map((cells) => cells.map(cellOfSheet));
+    return tableOfCells(grid, { format: "XLSX", name: sheet, unit: "row" });
+  });
+  return { tables };
 }
 
 /** A number that is formatted as a time, such as ss.000, comes as a date near Excel's day 0. */

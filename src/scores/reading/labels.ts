@@ -1,10 +1,12 @@
 /** What tells genuine from impostor: a column of labels, or two columns of subjects. */
+
 import { InputError } from "../../core/errors.ts";
+import { range } from "../../core/lists.ts";
 import { firstFew, quoted } from "../../core/problems.ts";
+import { areEqual } from "../../data/datasets/grouping.ts";
 import { plainName } from "../../data/datasets/names.ts";
 import { labelOf } from "../../data/tables/cells.ts";
-import { findColumns, handleOf, titlesOf } from "../../data/tables/columns.ts";
-import type { Field, Names } from "../../data/tables/fields.ts";
+import { type Field, findColumns, handleOf, type Names, titlesOf, whichOf } from "../../data/tables/columns.ts";
 import type { ListedValues, Listing } from "../../data/tables/listing.ts";
 import {
   areLabels,
@@ -14,11 +16,12 @@ import {
   meaningOf,
   SCORE,
   SUBJECT,
+  TRUTH,
 } from "../../data/tables/score-words.ts";
 import { type Comparisons, hasBothKinds, NEITHER, type SubjectPairs } from "../comparisons.ts";
-import { DECISION_TITLE, mayBeDecisions } from "./decisions.ts";
+import { picked } from "../typed-lists.ts";
 import type { ScoreOptions } from "./options.ts";
-import { agreementOf, areEqual, eachTwoOf, subjectsOf } from "./subjects.ts";
+import { agreementOf, eachTwoOf, subjectsInNames, subjectsOf } from "./subjects.ts";
 
 interface Labels {
   readonly isGenuine: Uint8Array;
@@ -102,8 +105,7 @@ function titledLabels(open: readonly Field[], isTold: boolean): Field[] {
   if (!hasLabels && !isTold && subjects.length === 2) return subjects;
   const found = fitting.length ? fitting : titled;
   if (found.length <= 1) return found;
-  const example = `--label-column ${handleOf(found[0])}`;
-  throw new InputError(`the labels could be in any of ${titlesOf(found)}. Choose the truth, as in ${example}`);
+  throw whichOf("true labels", found, "--label-column");
 }
 
 function labelsIn(from: readonly Names[], read: ListedValues, options: ScoreOptions): Labels {
@@ -151,9 +153,7 @@ function meaningsOf(names: Names, read: ListedValues, { genuineLabel, impostorLa
     const flag = hasThird ? `--impostor-label ${quoted(impostors)} to leave out other kinds` : "--genuine-label";
     throw new InputError(`${placeOf(names, code, read)} is ${quoted(label)}, ${cause}. Correct it, or give ${flag}.`);
   });
-  const isGenuine = new Uint8Array(names.codes.length);
-  for (let i = 0; i < isGenuine.length; i++) isGenuine[i] = meanings[names.codes[i]];
-  return isGenuine;
+  return picked(Uint8Array.from(meanings), names.codes);
 }
 
 /** Without titles, a column of known labels or bob's layout is read, and only if nothing else gives other labels. */
@@ -192,4 +192,39 @@ function labelsByContent(read: ListedValues, options: ScoreOptions, bobWidth: nu
   throw new InputError(
     `has no column that tells genuine from impostor beyond doubt. ${named}; or a list of trials with --labels; or two files with --genuine and --impostor.`,
   );
+}
+
+type Listed = Pick<Comparisons, "scores" | "isGenuine" | "names">;
+
+const DECISION_TITLE = /decision|^pred|predict|accept|result|ypred|verified/;
+/** No system calls its own decisions so. */
+const TRUTH_WORD = /genuine|impost|target|mated/i;
+const FEWEST_TELLING_SCORES = 20;
+const NEIGHBOURS = 5;
+/** In an unbroken run of scores, one step in 286 is this many times the widest of the ten around it. */
+const CLEAR_GAP = 3;
+
+/** A system's own decisions, taken for the truth, would show that it makes no errors. */
+function mayBeDecisions({ field, values }: Names, comparisons: Listed): boolean {
+  // NIST's submissions write the decision beside the score, as t or f.
+  const isNists = comparisons.scores.length > 0 && !field.name && values.every((value) => /^[tf]$/.test(value));
+  if (isNists || isNamed(field, DECISION_TITLE)) return true;
+  if (isNamed(field, TRUTH, TRUTH_WORD) || values.some((value) => TRUTH_WORD.test(value))) return false;
+  return cutsOneRun(comparisons) && !subjectsInNames(comparisons.names, comparisons.isGenuine);
+}
+
+/** Whether a threshold gives every label, and lies where the scores show no gap. */
+function cutsOneRun({ scores, isGenuine }: Listed): boolean {
+  const least = [Infinity, Infinity];
+  const most = [-Infinity, -Infinity];
+  for (let i = 0; i < scores.length; i++) {
+    if (scores[i] < least[isGenuine[i]]) least[isGenuine[i]] = scores[i];
+    if (scores[i] > most[isGenuine[i]]) most[isGenuine[i]] = scores[i];
+  }
+  const gap = Math.max(least[1] - most[0], least[0] - most[1]);
+  if (gap < 0 || scores.length < FEWEST_TELLING_SCORES) return false;
+  const sorted = scores.toSorted().filter((score, k, all) => score !== all[k - 1]);
+  const cut = sorted.indexOf(Math.min(most[0], most[1]));
+  const steps = range(cut - NEIGHBOURS, cut + NEIGHBOURS + 1).filter((k) => k !== cut);
+  return gap <= CLEAR_GAP * Math.max(...steps.map((k) => sorted[k + 1] - sorted[k] || 0));
 }

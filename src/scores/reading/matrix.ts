@@ -1,15 +1,99 @@
 /** A matrix compares each row's sample with each column's. */
+
 import { InputError } from "../../core/errors.ts";
 import { quoted } from "../../core/problems.ts";
 import { counted } from "../../core/wording.ts";
+import { type ArrayFile, arraysWithAxes, isText } from "../../data/formats/array.ts";
+import type { Contents } from "../../data/loading/load-contents.ts";
+import { loadLabels } from "../../data/loading/load-labels.ts";
+import { isNumber, labelOf } from "../../data/tables/cells.ts";
+import { type Field, findColumns, handleOf, textsOf, titlesOf } from "../../data/tables/columns.ts";
+import { type Listing, listingOfArrays, WIDEST_LIST } from "../../data/tables/listing.ts";
+import { areLabels, isNamed, isScoreTitle, SCORE } from "../../data/tables/score-words.ts";
 import { type Comparisons, hasBothKinds, keepingOnly, type ScoreValues } from "../comparisons.ts";
 import type { ScoreOptions } from "./options.ts";
 import { agreementOf, subjectsOf } from "./subjects.ts";
 
-/** Those of the rows, and of the columns. */
-export type AxisNames = readonly [readonly string[], readonly string[]];
+/** Undefined for a list of comparisons. `lists` are the paths that --labels gives. */
+export async function matrixComparisons(
+  contents: Contents,
+  listing: Listing,
+  options: ScoreOptions,
+  lists: readonly string[],
+): Promise<Comparisons | undefined> {
+  const isAskedFor = options.matrix !== undefined || lists.length === 2;
+  // With --labels, --label-column means a column of that file.
+  const columns = [options.scoreColumn, options.genuine, lists.length ? undefined : options.labelColumn];
+  const isList = !isAskedFor && columns.some((column) => column !== undefined);
+  const named = "arrays" in contents && namedMatrix(contents, options, isAskedFor);
+  const matrix = named ? matrixIn(named, true) : !isList && matrixIn(listing, isAskedFor);
+  if (!matrix && isAskedFor)
+    throw new InputError("holds no matrix of scores. Leave out --matrix, and give --labels at most once.");
+  if (!matrix) return undefined;
+  const subjects = lists.length === 0 && "arrays" in contents ? subjectsBeside(contents, matrix, options) : [];
+  const choice = { subjectColumn: options.labelColumn, split: false };
+  for (const path of lists) subjects.push((await loadLabels(path, choice)).labels);
+  const [down, across = down] = subjects;
+  return comparisonsInMatrix(matrix, options.matrix, down && [down, across]);
+}
 
-export interface ScoreMatrix {
+/** Among other arrays, the one that is a matrix of scores by its name or by the flags. */
+function namedMatrix(file: ArrayFile, { scoreColumn }: ScoreOptions, isAskedFor: boolean): Listing | undefined {
+  const grids = arraysWithAxes(file, 2).filter(({ values }) => !isText(values));
+  const array = grids.find((grid) => {
+    if (scoreColumn !== undefined) return grid.name === scoreColumn;
+    return (isAskedFor && grids.length === 1) || (file.arrays.length > 1 && isNamed(grid, SCORE));
+  });
+  return array && listingOfArrays({ ...file, arrays: [array] });
+}
+
+/** `isCertain` skips the question of whether it is one. */
+function matrixIn({ fields, read }: Listing, isCertain: boolean): ScoreMatrix | undefined {
+  const [first, ...rest] = fields;
+  const starts = first.head.map(labelOf);
+  const shared = new Set(starts.filter((start) => rest.some(({ name }) => name === start))).size;
+  const namesRows = first.kind === "text" || first.name === "" || (shared > 0 && !isNumber(first.name ?? 0));
+  const cells = namesRows ? rest : fields;
+  const across = cells.map(({ name = "" }) => name);
+  // pandas numbers the rows and columns of a frame that has no names.
+  const isNumbered = [starts, across].every((names) => names.every((name, k) => name === String(k)));
+  const hasNames = namesRows && across.some(Boolean) && !isNumbered;
+  const isNumbers = !across.some(isScoreTitle) && cells.every(({ kind, head }) => kind !== "text" || !head.length);
+  const looksLikeOne = isNumbers && ((hasNames && shared > 1) || hasMatrixShape(cells));
+  if (cells.length < 2 || fields.some(({ position }, j) => position !== j + 1) || !(isCertain || looksLikeOne))
+    return undefined;
+  const { values, names } = read(cells, hasNames ? [first] : []);
+  const size = { rows: values.length / cells.length, columns: cells.length };
+  return { ...size, values, names: hasNames ? [textsOf(names[0]), across] : undefined };
+}
+
+/** Wide or square, with no column of labels, and not just one of fractions. */
+function hasMatrixShape(cells: readonly Field[]): boolean {
+  const rows = cells[0]?.head.length;
+  const hasLabels = cells.some(({ head }) => areLabels(head) && head.some((cell) => Number(cell) === 1));
+  if (rows < 2 || hasLabels || cells.filter(({ kind }) => kind === "fraction").length === 1) return false;
+  return cells.length > WIDEST_LIST || (cells.length === rows && rows > 2);
+}
+
+/** From the arrays beside the matrix: one list for both axes, or the rows' and the columns', or none. */
+function subjectsBeside(file: ArrayFile, { rows, columns }: ScoreMatrix, options: ScoreOptions): (readonly string[])[] {
+  const vectors = arraysWithAxes(file, 1);
+  const [down, across] = [rows, columns].map((length) => vectors.filter(({ shape }) => shape[0] === length));
+  if (down.length === 0 || across.length === 0 || options.matrix === "diagonal") return [];
+  const { fields, read } = listingOfArrays({ ...file, arrays: [...new Set([...down, ...across])] });
+  const given = findColumns(fields, options.labelColumn, "--label-column");
+  if (given.length > 0 || down.length + across.length === 2)
+    return read([], given.length ? given : fields).names.map(textsOf);
+  const example = `--label-column ${handleOf(down[0])},${handleOf(across[across.length - 1])}`;
+  throw new InputError(
+    `the subjects could be in any of ${titlesOf(fields)}. Name the rows' and then the columns', as in ${example}`,
+  );
+}
+
+/** Those of the rows, and of the columns. */
+type AxisNames = readonly [readonly string[], readonly string[]];
+
+interface ScoreMatrix {
   readonly rows: number;
   readonly columns: number;
   /** Row by row. */
@@ -26,12 +110,12 @@ const GIVE_SUBJECTS =
 /** Relative. Matrix products in float32 differ this little across the diagonal. */
 const ROUNDING = 1e-4;
 
-const sizeOf = ({ rows, columns }: ScoreMatrix): string => `${rows} x ${columns} matrix`;
+const shapeText = ({ rows, columns }: ScoreMatrix): string => `${rows} x ${columns} matrix`;
 const isClose = (a: number, b: number): boolean =>
   Object.is(a, b) || Math.abs(a - b) <= ROUNDING * Math.max(Math.abs(a), Math.abs(b), 0.01);
 
 /** `given` are the subjects of the rows and columns, from outside the matrix. */
-export function comparisonsInMatrix(matrix: ScoreMatrix, kind: Kind, given?: AxisNames): Comparisons {
+function comparisonsInMatrix(matrix: ScoreMatrix, kind: Kind, given?: AxisNames): Comparisons {
   const { rows, columns, values } = matrix;
   const axes = subjectNames(matrix, kind, given);
   const [down, across] = axes.map((texts) => ({ values: texts, codes: Int32Array.from(texts.keys()) }));
@@ -42,7 +126,7 @@ export function comparisonsInMatrix(matrix: ScoreMatrix, kind: Kind, given?: Axi
     subjects[1].set(ofColumn, row * columns);
   }
   const rule = kind === "diagonal" ? "on the diagonal" : "where row and column are one subject";
-  const reading = `a ${sizeOf(matrix)}; genuine ${rule}${describeUnmatched(axes)}`;
+  const reading = `a ${shapeText(matrix)}; genuine ${rule}${describeUnmatched(axes)}`;
   const all = {
     scores: values,
     isGenuine: agreementOf(subjects),
@@ -57,7 +141,7 @@ export function comparisonsInMatrix(matrix: ScoreMatrix, kind: Kind, given?: Axi
   else if (kind === undefined || kind === "self") attempts = withoutPerfectScores(all, Math.min(rows, columns), kind);
   if (hasBothKinds(attempts.isGenuine)) return attempts;
   throw new InputError(
-    `is a ${sizeOf(matrix)} whose names mark no score as ${attempts.isGenuine[0] ? "impostor" : "genuine"}. Give --matrix diagonal if row i and column i are one subject; else ${GIVE_SUBJECTS}.`,
+    `is a ${shapeText(matrix)} whose names mark no score as ${attempts.isGenuine[0] ? "impostor" : "genuine"}. Give --matrix diagonal if row i and column i are one subject; else ${GIVE_SUBJECTS}.`,
   );
 }
 
@@ -67,20 +151,20 @@ function subjectNames(matrix: ScoreMatrix, kind: Kind, given?: AxisNames): AxisN
   if (kind === "diagonal") return [numbered(rows), numbered(columns)];
   if (given && (given[0].length !== rows || given[1].length !== columns)) {
     throw new InputError(
-      `is a ${sizeOf(matrix)}, but the labels name ${given[0].length} rows and ${given[1].length} columns. Give one --labels for the rows, then one for the columns.`,
+      `is a ${shapeText(matrix)}, but the labels name ${given[0].length} rows and ${given[1].length} columns. Give one --labels for the rows, then one for the columns.`,
     );
   }
   if (given) return given;
   if (!names) {
     throw new InputError(
-      `is a ${sizeOf(matrix)} without names. If row i and column i are one subject, give --matrix diagonal; else ${GIVE_SUBJECTS}. For a list, give --score-column.`,
+      `is a ${shapeText(matrix)} without names. If row i and column i are one subject, give --matrix diagonal; else ${GIVE_SUBJECTS}. For a list, give --score-column.`,
     );
   }
   // Such as 101_1, 101_2, 102_1: several stems, which repeat.
   const stems = new Set(names[0].map((name) => name.replace(/[-_/\\][^-_/\\]*$/, "")));
   if (kind !== undefined || stems.size === 1 || 2 * stems.size > new Set(names[0]).size) return names;
   throw new InputError(
-    `is a ${sizeOf(matrix)} whose names, such as ${quoted(names[0][0])}, look like samples. If they are subjects, give --matrix names; else ${GIVE_SUBJECTS}.`,
+    `is a ${shapeText(matrix)} whose names, such as ${quoted(names[0][0])}, look like samples. If they are subjects, give --matrix names; else ${GIVE_SUBJECTS}.`,
   );
 }
 

@@ -1,16 +1,15 @@
 /** Where a file's scores are. */
+
 import { InputError } from "../../core/errors.ts";
 import { quoted } from "../../core/problems.ts";
 import { roleOf } from "../../data/datasets/names.ts";
-import type { Contents } from "../../data/formats/contents.ts";
-import { isNumeric, listOf } from "../../data/tables/cells.ts";
-import { findColumn, handleOf, titlesOf } from "../../data/tables/columns.ts";
-import type { Field, Names } from "../../data/tables/fields.ts";
-import { chooseTable } from "../../data/tables/from-table.ts";
+import type { Contents } from "../../data/loading/load-contents.ts";
+import { type Cell, isNumeric, listOf } from "../../data/tables/cells.ts";
+import { type Field, findColumn, handleOf, type Names, titlesOf, whichOf } from "../../data/tables/columns.ts";
 import { type Listing, listingOfArrays, listingOfTable } from "../../data/tables/listing.ts";
 import { areLabels, hasLabelTitle, isNamed, isScoreTitle, SCORE, SUBJECT } from "../../data/tables/score-words.ts";
-import { type Cell, type DataTable, type Row, uprighted } from "../../data/tables/table.ts";
-import { isComment, type Layout, layoutOf, numbersIn, textOf } from "../../data/tables/table-layout.ts";
+import { type DataTable, type Row, uprighted } from "../../data/tables/table.ts";
+import { chooseTable, isComment, type Layout, layoutOf, numbersIn, textOf } from "../../data/tables/table-layout.ts";
 import type { ScoreOptions } from "./options.ts";
 
 /** The name of a matcher's output, such as cosine_l2. */
@@ -77,10 +76,7 @@ export function scoreFieldOf(fields: readonly Field[], wanted?: string | number,
       `does not say which of ${titlesOf(fields)} is genuine. Give --genuine ${genuine} --impostor ${impostor}, or the reverse. If one is the scores of a list of trials, give --labels and --score-column.`,
     );
   }
-  if (found.length > 1) {
-    const example = `--score-column ${handleOf(found[0])}`;
-    throw new InputError(`the scores could be in any of ${titlesOf(found)}. Choose one, as in ${example}`);
-  }
+  if (found.length > 1) throw whichOf("scores", found, "--score-column");
   if (numbers.length === 0) throw new InputError("holds no scores. Give one number on each line.");
   return fields.length === 1 ? numbers[0] : wholeScoreField(fields, numbers, hasLabels);
 }

@@ -1,7 +1,9 @@
 /** The subjects behind the two names of each comparison. */
-import { sum } from "../../core/lists.ts";
+
+import { spreadOver, sum } from "../../core/lists.ts";
 import { counted } from "../../core/wording.ts";
-import type { Names } from "../../data/tables/fields.ts";
+import { areEqual } from "../../data/datasets/grouping.ts";
+import type { Names } from "../../data/tables/columns.ts";
 import {
   type Comparisons,
   keepingOnly,
@@ -11,6 +13,7 @@ import {
   splitByCondition,
   splitByKind,
 } from "../comparisons.ts";
+import { picked } from "../typed-lists.ts";
 
 type Side = Pick<Names, "values" | "codes">;
 type SubjectRule = (name: string) => string;
@@ -39,13 +42,8 @@ export const eachTwoOf = <Item>(items: readonly Item[]): [Item, Item][] =>
 export function subjectsOf(first: Side, second: Side, rule: SubjectRule = (name) => name): SubjectPairs {
   const subjects = [first, second].map(({ values }) => values.map(rule));
   const numbers = new Map([...new Set(subjects.flat())].sort().map((subject, k) => [subject, k]));
-  const [a, b] = [first, second].map(({ codes }, side) => {
-    const ofCode = Int32Array.from(subjects[side], (subject) => numbers.get(subject) ?? 0);
-    const ofLine = new Int32Array(codes.length);
-    for (let i = 0; i < codes.length; i++) ofLine[i] = ofCode[codes[i]];
-    return ofLine;
-  });
-  return [a, b];
+  const [a, b] = subjects.map((side) => Int32Array.from(side, (subject) => numbers.get(subject) ?? 0));
+  return [picked(a, first.codes), picked(b, second.codes)];
 }
 
 /** 1 where the two subjects are one. */
@@ -55,20 +53,11 @@ export function agreementOf([first, second]: SubjectPairs): Uint8Array {
   return same;
 }
 
-export function areEqual(a: ArrayLike<number>, b: ArrayLike<number>): boolean {
-  for (let i = 0; i < a.length; i++) if (a[i] !== b[i]) return false;
-  return a.length === b.length;
-}
-
 /** The subjects that two of the columns name. A reading of the names counts only if it gives every label again. */
 export function subjectsInNames(columns: readonly Side[], isGenuine: Uint8Array): SubjectPairs | undefined {
   const fitting = columns.filter(({ codes }) => codes.length === isGenuine.length);
-  const firstOfEach = [isGenuine.indexOf(0), isGenuine.indexOf(1)];
-  const stride = Math.ceil(isGenuine.length / 200);
-  const sample = [
-    ...firstOfEach,
-    ...Array.from({ length: Math.floor(isGenuine.length / stride) }, (_, k) => k * stride),
-  ];
+  const firstOfKind = [isGenuine.indexOf(0), isGenuine.indexOf(1)];
+  const sample = [...firstOfKind, ...spreadOver(isGenuine.length, 200)];
   for (const [a, b] of eachTwoOf(fitting)) {
     for (const rule of RULES) {
       const explains = (i: number): boolean =>
@@ -76,7 +65,7 @@ export function subjectsInNames(columns: readonly Side[], isGenuine: Uint8Array)
       if (!sample.every(explains)) continue;
       const subjects = subjectsOf(a, b, rule);
       // With one subject in every genuine line, the columns may only share a blank such as "-".
-      const varies = subjects[0].some((subject, i) => isGenuine[i] && subject !== subjects[0][firstOfEach[1]]);
+      const varies = subjects[0].some((subject, i) => isGenuine[i] && subject !== subjects[0][firstOfKind[1]]);
       if (varies && areEqual(agreementOf(subjects), isGenuine)) return subjects;
     }
   }

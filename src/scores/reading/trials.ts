@@ -3,21 +3,17 @@
 import { InputError } from "../../core/errors.ts";
 import { quoted } from "../../core/problems.ts";
 import { counted } from "../../core/wording.ts";
+import { areEqual, firstOfEach } from "../../data/datasets/grouping.ts";
 import { plainName } from "../../data/datasets/names.ts";
-import type { Names } from "../../data/tables/fields.ts";
+import type { Names } from "../../data/tables/columns.ts";
 import { areLabels } from "../../data/tables/score-words.ts";
-import type { Comparisons, ScoreValues } from "../comparisons.ts";
+import type { Comparisons, NamedScores, ScoreValues } from "../comparisons.ts";
+import { concatenated, countDifferent, indicesWhere, picked } from "../typed-lists.ts";
 import { countsRows } from "./score-column.ts";
-import { areEqual, subjectsOf } from "./subjects.ts";
+import { subjectsOf } from "./subjects.ts";
 
 /** A column of the scores' file, and the column of the list that names the same things. */
 type Link = readonly [scored: Names, listed: Names];
-
-interface Matched {
-  /** For each trial, the line of its score. Undefined where the two files are in one order. */
-  readonly lines?: Int32Array;
-  readonly reading: string;
-}
 
 /** Kaldi writes id10270/x6u/001.wav as id10270-x6u-001. */
 const looseName = (name: string): string => name.replace(/\.[a-z]\w{1,3}$/i, "").replace(/[_/\\]/g, "-");
@@ -46,25 +42,6 @@ function linksBetween(scored: readonly Names[], listed: readonly Names[]): Link[
   return ours.length === theirs.length ? ours.map((a, k) => [a, theirs[k]]) : [];
 }
 
-/**
- * Finds the place for a line's names in an open-addressed table, whose `slots` hold lines of `held`, or -1.
- * A Map would need a string for each line, and holds too few.
- */
-function slotOf(slots: Int32Array, held: readonly Int32Array[], keys: readonly Int32Array[], line: number): number {
-  let hash = 0;
-  for (const key of keys) hash = Math.imul(hash ^ (hash >>> 15) ^ key[line], 0x9e3779b1);
-  for (let slot = hash ^ (hash >>> 16); ; slot++) {
-    slot &= slots.length - 1;
-    const other = slots[slot];
-    let same = 0;
-    while (other >= 0 && same < keys.length && held[same][other] === keys[same][line]) same++;
-    if (other < 0 || same === keys.length) return slot;
-  }
-}
-
-const pairAt = (columns: readonly Names[], line: number): string =>
-  quoted(columns.map(({ values, codes }) => values[codes[line]]).join(" "));
-
 export function requireOneEach(scores: ScoreValues, { length }: Uint8Array): void {
   if (scores.length === length) return;
   throw new InputError(
@@ -72,53 +49,52 @@ export function requireOneEach(scores: ScoreValues, { length }: Uint8Array): voi
   );
 }
 
-/** By pair if both files name the pairs, else by position. */
-export function matchTrials(scores: ScoreValues, names: readonly Names[], list: Comparisons): Matched {
-  const trials = list.isGenuine.length;
-  const [scored, listed] = [names, list.names].map(pairColumns);
-  if (scored.length === 0 || listed.length === 0) {
+/** The list's trials with their scores: by pair if both files name the pairs, else by position. */
+export function matchTrials(scored: NamedScores, list: Comparisons): Comparisons {
+  const { scores, conditions = list.conditions } = scored;
+  const reading = `scores in ${scored.reading}; ${list.reading} of the list, matched by`;
+  const [ours, theirs] = [scored.names, list.names].map(pairColumns);
+  if (ours.length === 0 || theirs.length === 0) {
     requireOneEach(scores, list.isGenuine);
-    return { reading: "matched by position" };
+    return { ...list, scores, conditions, reading: `${reading} position` };
   }
-  const links = linksBetween(scored, listed);
+  const lines = linesOfTrials(scores, linksBetween(ours, theirs), list.isGenuine.length);
+  if (!lines) return { ...list, scores, conditions, reading: `${reading} pair` };
+  const unused = scores.length - countDifferent(lines);
+  const leftOut = unused > 0 ? `, leaving out ${counted(unused, "score")} that it lacks or that repeat` : "";
+  const own = scored.conditions && { ...scored.conditions, codes: picked(scored.conditions.codes, lines) };
+  return {
+    ...list,
+    scores: picked(scores, lines),
+    conditions: own ?? conditions,
+    reading: `${reading} pair${leftOut}`,
+  };
+}
+
+/** For each trial, the line of its score. Undefined where the two files are in one order. */
+function linesOfTrials(scores: ScoreValues, links: readonly Link[], trials: number): Int32Array | undefined {
   const byPosition = scores.length === trials ? ", or give --by-position if the files are in one order" : "";
-  if (links.length === 0) {
+  if (links.length === 0)
     throw new InputError(`does not name its pairs as the list of trials does. Use the same names${byPosition}.`);
-  }
-  const ours = links.map(([a]) => a);
-  const theirs = links.map(([, b]) => b);
+  const pairAt = (file: 0 | 1, line: number): string =>
+    quoted(links.map((link) => link[file].values[link[file].codes[line]]).join(" "));
   const isLoose = links.some(([a, b]) => !b.values.includes(a.values[0]) && !a.values.includes(b.values[0]));
   const numbered = links.map(([a, b]) => subjectsOf(a, b, isLoose ? looseName : undefined));
-  if (numbered.every(([a, b]) => areEqual(a, b))) return { reading: "matched by pair" };
+  if (numbered.every(([a, b]) => areEqual(a, b))) return undefined;
 
-  const held = numbered.map(([a]) => a);
-  const slots = new Int32Array(2 ** Math.ceil(Math.log2(2 * scores.length))).fill(-1);
-  for (let line = 0; line < scores.length; line++) {
-    const slot = slotOf(slots, held, held, line);
-    if (slots[slot] < 0) slots[slot] = line;
-    const first = slots[slot];
-    if (Object.is(scores[first], scores[line])) continue;
-    throw new InputError(
-      `gives ${pairAt(ours, line)} two scores, ${scores[first]} and ${scores[line]}. Remove one${byPosition}.`,
-    );
+  // With the trials listed after the scores, the first line that has a trial's names holds its score.
+  const keys = numbered.map(([a, b]) => concatenated(Int32Array, a, b));
+  const hashes = keys.reduce((before, key) => before.map((hash, i) => Math.imul(hash, 0x85ebca6b) + key[i]));
+  const firsts = firstOfEach(hashes, (line, other) => keys.every((key) => key[line] === key[other]));
+  const again = scores.findIndex((score, line) => !Object.is(score, scores[firsts[line]]));
+  if (again >= 0) {
+    const both = `${scores[firsts[again]]} and ${scores[again]}`;
+    throw new InputError(`gives ${pairAt(0, again)} two scores, ${both}. Remove one${byPosition}.`);
   }
-  const keys = numbered.map(([, b]) => b);
-  const lines = new Int32Array(trials);
-  const isUsed = new Uint8Array(scores.length);
-  let missing = 0;
-  let firstMissing = 0;
-  for (let trial = 0; trial < trials; trial++) {
-    const line = slots[slotOf(slots, held, keys, trial)];
-    if (line < 0 && missing++ === 0) firstMissing = trial;
-    lines[trial] = line;
-    isUsed[line] = 1;
-  }
-  if (missing > 0) {
-    throw new InputError(
-      `has no score for ${missing} of the ${trials} trials, such as ${pairAt(theirs, firstMissing)}. Add them, with nan where a comparison failed${byPosition}.`,
-    );
-  }
-  const unused = isUsed.reduce((count, used) => count + 1 - used, 0);
-  const leftOut = unused > 0 ? `, leaving out ${counted(unused, "score")} that it lacks or that repeat` : "";
-  return { lines, reading: `matched by pair${leftOut}` };
+  const lines = firsts.subarray(scores.length);
+  const missing = indicesWhere(trials, (trial) => lines[trial] >= scores.length);
+  if (missing.length === 0) return lines;
+  throw new InputError(
+    `has no score for ${missing.length} of the ${trials} trials, such as ${pairAt(1, missing[0])}. Add them, with nan where a comparison failed${byPosition}.`,
+  );
 }

@@ -1,9 +1,9 @@
 /** Scores that come as a file, a sheet, a column or an array of each kind. */
+
 import { InputError } from "../../core/errors.ts";
 import { quoted } from "../../core/problems.ts";
-import type { Contents } from "../../data/formats/contents.ts";
-import { findColumn } from "../../data/tables/columns.ts";
-import type { Field, Names } from "../../data/tables/fields.ts";
+import type { Contents } from "../../data/loading/load-contents.ts";
+import { type Field, findColumn, type Names } from "../../data/tables/columns.ts";
 import type { Listing } from "../../data/tables/listing.ts";
 import {
   areLabels,
@@ -14,14 +14,12 @@ import {
   meaningOf,
   SCORE,
 } from "../../data/tables/score-words.ts";
-import type { Comparisons, LabelledScores } from "../comparisons.ts";
+import type { LabelledScores, NamedScores } from "../comparisons.ts";
+import { concatenated } from "../typed-lists.ts";
 import { nameFields } from "./labels.ts";
 import type { ScoreOptions } from "./options.ts";
 import { conditionsIn, listingOfScores, scoreFieldOf } from "./score-column.ts";
 import { scoresOfList } from "./subjects.ts";
-
-/** Scores of one kind, with the names beside them. */
-type NamedScores = Pick<Comparisons, "scores" | "names" | "conditions" | "reading">;
 
 export function namedScoresOf(contents: Contents, options: ScoreOptions): NamedScores {
   const listing = listingOfScores(contents, options);
@@ -47,24 +45,16 @@ export function bothKinds(genuine: NamedScores, impostor: NamedScores): Labelled
     names.length === genuine.names.length && names.every(({ codes }) => codes.length === scores.length);
   const areNamed = genuine.names.length > 1 && [genuine, impostor].every(isNamedAlike);
   if (!areNamed && !genuine.conditions) return { genuine: genuine.scores, impostor: impostor.scores, reading };
-  const count = genuine.scores.length;
-  const scores = new Float64Array(count + impostor.scores.length);
-  scores.set(genuine.scores);
-  scores.set(impostor.scores, count);
+  const scores = concatenated(Float64Array, genuine.scores, impostor.scores);
   const names = areNamed ? genuine.names.map((first, k) => joined(first, impostor.names[k])) : [];
   const conditions = genuine.conditions && impostor.conditions && joined(genuine.conditions, impostor.conditions);
-  const isGenuine = new Uint8Array(scores.length).fill(1, 0, count);
+  const isGenuine = new Uint8Array(scores.length).fill(1, 0, genuine.scores.length);
   return scoresOfList({ scores, isGenuine, names, conditions, reading });
 }
 
 function joined(first: Names, second: Names): Names {
-  const codes = new Int32Array(first.codes.length + second.codes.length);
-  codes.set(first.codes);
-  codes.set(
-    second.codes.map((code) => first.values.length + code),
-    first.codes.length,
-  );
-  return { field: first.field, values: [...first.values, ...second.values], codes };
+  const later = second.codes.map((code) => first.values.length + code);
+  return { ...first, values: [...first.values, ...second.values], codes: concatenated(Int32Array, first.codes, later) };
 }
 
 /** The items that the options name, or else the one called genuine and the one called impostor, or none. */

@@ -1,9 +1,9 @@
 import { existsSync, readFileSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { planFolder } from "../../../src/data/datasets/folder-files.ts";
 import { labelsOfKeys } from "../../../src/data/datasets/from-keys.ts";
 import { loadDataset, loadTraining, loadTrainingFeatures } from "../../../src/data/loading/load-dataset.ts";
+import { planFolder } from "../../../src/data/loading/load-folder.ts";
 import { btpeval, scratchFolder } from "../../support/command.ts";
 import {
   expectRefusal,

@@ -2,10 +2,10 @@ import fc from "fast-check";
 import { parquetWriteBuffer } from "hyparquet-writer";
 import { describe, expect, it } from "vitest";
 import { datasetOf } from "../../../src/data/datasets/create.ts";
-import { samplesOfArrayFile } from "../../../src/data/datasets/from-array-file.ts";
-import { readContents } from "../../../src/data/formats/contents.ts";
+import { samplesOfArrayFile } from "../../../src/data/datasets/from-arrays.ts";
 import { decodeImage } from "../../../src/data/formats/image.ts";
 import { sourceOf } from "../../../src/data/formats/source.ts";
+import { readContents } from "../../../src/data/loading/load-contents.ts";
 import { samplesOfTables } from "../../../src/data/tables/from-table.ts";
 import {
   arkEntry,

@@ -2,8 +2,8 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { join } from "node:path";
 import zlib from "node:zlib";
 import { describe, expect, it, vi } from "vitest";
-import { readContents } from "../../../src/data/formats/contents.ts";
 import { sourceOf } from "../../../src/data/formats/source.ts";
+import { readContents } from "../../../src/data/loading/load-contents.ts";
 import { loadDataset } from "../../../src/data/loading/load-dataset.ts";
 import { needs } from "../../support/programs.ts";
 import {

@@ -1,28 +1,27 @@
+import { basename } from "node:path";
 import { InputError } from "../../core/errors.ts";
+import { inFile } from "../../core/problems.ts";
 import { columnOfArray } from "../datasets/choose-array.ts";
-import type { GivenLabels } from "../datasets/given-labels.ts";
-import { distinctCount, formsGroups } from "../datasets/grouping.ts";
+import { allDiffer, formsGroups, spanOf } from "../datasets/grouping.ts";
 import { roleOf } from "../datasets/names.ts";
-import type { ReadingOptions } from "../datasets/samples.ts";
+import type { GivenLabels, ReadingOptions } from "../datasets/options.ts";
 import { findSplit, isSplitColumn, sideOfValue } from "../datasets/split.ts";
 import { subjectsByName, subjectsIn, theOnly } from "../datasets/subjects.ts";
-import { squeezed } from "../formats/array.ts";
-import type { Contents } from "../formats/contents.ts";
+import { arraysWithAxes } from "../formats/array.ts";
 import { checkLimit } from "../formats/limits.ts";
-import { findColumns, type TextColumn, titleOf } from "./columns.ts";
-import { type DataTable, uprighted } from "./table.ts";
-import { textRowsOf } from "./table-body.ts";
-import { layoutOfList } from "./table-layout.ts";
+import { findColumns, type TextColumn, titleOf } from "../tables/columns.ts";
+import { type DataTable, filledTable, uprighted } from "../tables/table.ts";
+import { textRowsOf } from "../tables/table-body.ts";
+import { layoutOfList } from "../tables/table-layout.ts";
+import { type Contents, loadContents } from "./load-contents.ts";
 
 /** Finds the labels in a file of any format. */
-export function labelsOf(contents: Contents, file: string, options: ReadingOptions): GivenLabels {
+export const loadLabels = (path: string, options: ReadingOptions): Promise<GivenLabels> =>
+  inFile(path, async () => labelsOf(await loadContents(path), basename(path), options));
+
+function labelsOf(contents: Contents, file: string, options: ReadingOptions): GivenLabels {
   const all =
-    "tables" in contents
-      ? contents.tables
-          .filter(({ mostRows }) => mostRows > 0)
-          .slice(0, 1)
-          .flatMap(columnsOf)
-      : contents.arrays.map(squeezed).flatMap((array) => (array.shape.length === 1 ? [columnOfArray(array)] : []));
+    "tables" in contents ? textColumnsOf(filledTable(contents)) : arraysWithAxes(contents, 1).map(columnOfArray);
   const splits = all.filter((column) => isSplitColumn(column, options));
   const columns = all.filter((column) => !splits.includes(column));
   if (columns.length === 0) {
@@ -33,22 +32,20 @@ export function labelsOf(contents: Contents, file: string, options: ReadingOptio
   const found = chosen.length ? subjectsIn(chosen) : subjectsByName(columns);
   const repeating = columns.filter(({ texts }) => formsGroups(texts));
   const labels = found?.labels ?? (theOnly(repeating) ?? columns[columns.length - 1]).texts;
-  const unique = columns.filter(
-    ({ texts }) => texts !== labels && texts.length === labels.length && distinctCount(texts) === texts.length,
-  );
+  const unique = columns.filter(({ texts }) => texts !== labels && texts.length === labels.length && allDiffer(texts));
   const keys =
     unique.find(({ role }) => role === "file") ?? unique.find(({ texts }) => /\D/.test(texts[0])) ?? unique.at(-1);
   const split = findSplit(splits, keys?.texts, options);
-  return { file, labels, keys, split: split && { ...split, source: `${split.source} in ${file}` } };
+  return { source: file, labels, keys, split: split && { ...split, source: `${split.source} in ${file}` } };
 }
 
-function columnsOf(source: DataTable): TextColumn[] {
+function textColumnsOf(source: DataTable): TextColumn[] {
   const table = uprighted(source);
   const layout = layoutOfList(table);
   const names = layout.names.filter((name) => name !== undefined);
   const cut = textRowsOf(table, layout).map(({ cells }) => cells);
   const rows = table.separator === " " && names.length <= 1 ? rejoined(cut) : cut;
-  const width = rows.reduce((most, { length }) => Math.max(most, length), 0);
+  const width = spanOf(rows.map(({ length }) => length)).most;
   checkLimit("cells", width * rows.length);
   return Array.from({ length: width }, (_, j) => {
     const name = names[j] || undefined;
@@ -59,7 +56,7 @@ function columnsOf(source: DataTable): TextColumn[] {
 
 /** Spaces may lie within a name, "Ann Lee", or after a file name, "1.png Ann Lee". */
 function rejoined(rows: string[][]): string[][] {
-  const isUnique = (j: number): boolean => distinctCount(rows.map((row) => row.at(j))) === rows.length;
+  const isUnique = (j: number): boolean => allDiffer(rows.map((row) => row.at(j)));
   if (rows.every((row) => row.length <= 1)) return rows;
   const side = rows[0].findIndex((_, j) => rows.every((row) => sideOfValue(row.at(j - rows[0].length) ?? "")));
   if (side >= 0) {

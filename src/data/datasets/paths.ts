@@ -1,16 +1,12 @@
-import { InputError, messageOf } from "../../core/errors.ts";
-import { oneLine, quoted } from "../../core/problems.ts";
-import { distinctCount, formsGroups, sameGroups } from "./grouping.ts";
-import { outcomeOf, partsQuestion, piecesOf, subjectsInParts } from "./name-parts.ts";
-import { isAttribute, isOccasion, partsOfPath, sideOf } from "./names.ts";
-import type { SampleOptions } from "./samples.ts";
+// The subjects that paths name, by their folders or by the pieces of their names.
 
-export interface Subjects {
-  readonly labels: readonly string[];
-  /** To follow "subjects from". */
-  readonly source: string;
-  readonly note?: string;
-}
+import { InputError, messageOf } from "../../core/errors.ts";
+import { range } from "../../core/lists.ts";
+import { oneLine, quoted } from "../../core/problems.ts";
+import { distinctCount, formsGroups, groupedBy, sameGroups, spanOf, spanText } from "./grouping.ts";
+import { isAttribute, isOccasion, partsOfPath, sideOf } from "./names.ts";
+import type { SampleOptions } from "./options.ts";
+import type { Subjects } from "./samples.ts";
 
 export const stemOf = (path: string): string => partsOfPath(path).at(-1) ?? "";
 
@@ -76,8 +72,8 @@ function groupFiles(paths: readonly string[]): Subjects | undefined {
         `${quoted(loose)} is in no subject's folder. Move it, or skip such files with --subject-pattern '^(.*)/'.`,
       );
     }
-    if (names && sameGroups(names, folders)) return { labels: folders, source: "folders" };
-    if (sameGroups(levels[0], joinedLevels(levels))) return { labels: folders, source: "folders" };
+    const isClear = (names && sameGroups(names, folders)) || sameGroups(levels[0], joinedLevels(levels));
+    if (isClear) return { labels: folders, source: "folders" };
     throw partsQuestion(paths);
   }
   // gallery/ann.png and probe/ann.png
@@ -102,7 +98,7 @@ function foldersOf(paths: readonly string[], levels: readonly string[][]): strin
 /** For each depth, every path's folder there; without the depths that cannot name subjects. */
 function tellingLevels(paths: readonly string[]): string[][] {
   const parts = paths.map((path) => path.split("/").slice(0, -1));
-  const depth = parts.reduce((most, { length }) => Math.max(most, length), 0);
+  const depth = spanOf(parts.map(({ length }) => length)).most;
   const levels = Array.from({ length: depth }, (_, level) => parts.map((folders) => folders[level] ?? ""));
   return levels.filter((level) => distinctCount(level) > 1 && ![...new Set(level)].every(isOccasion));
 }
@@ -121,13 +117,16 @@ function subjectsInNames(stems: readonly string[], paths: readonly string[]): st
   const isBare = stems.some((stem, i) => enrols[i] && probed.has(stem));
   const form = isBare ? probeForm : formOf(stems);
   if (!form || stems.every(sideOf)) return undefined;
+  const subjects = stems.map((stem, i) => (isBare && enrols[i] ? stem : stem.replace(form, "$1")));
   // Ann_1.png and ann_2.PNG are one subject, under the first spelling.
-  const spellings = new Map<string, string>();
-  return stems.map((stem, i) => {
-    const subject = isBare && enrols[i] ? stem : stem.replace(form, "$1");
-    if (!spellings.has(subject.toLowerCase())) spellings.set(subject.toLowerCase(), subject);
-    return spellings.get(subject.toLowerCase()) ?? subject;
-  });
+  const spellings = groupedBy(subjects, (subject) => subject.toLowerCase());
+  return subjects.map((subject) => spellings.get(subject.toLowerCase())?.[0] ?? subject);
+}
+
+/** The different values in each place that all the lists have. */
+function valuesByPlace(lists: readonly string[][]): string[][] {
+  const { fewest } = spanOf(lists.map(({ length }) => length));
+  return range(0, fewest).map((j) => [...new Set(lists.map((list) => list[j]))]);
 }
 
 /** In 7_2_1, the subject may be 7 or 7_2. In Ann_Lee_1 it is Ann_Lee, although other people are called Ann. */
@@ -135,12 +134,63 @@ function hasOtherReadings(names: readonly string[], stems: readonly string[]): b
   // In gallery/Ann_Lee.png and probe/Ann_Lee.png, no part numbers the sample.
   if (formsGroups(stems) && !sameGroups(names, stems) && !stems.some((stem) => /\d$/.test(stem))) return true;
   const subjects = [...new Set(names)].map((name) => piecesOf(name.toLowerCase()));
-  const count = subjects.reduce((fewest, { length }) => Math.min(fewest, length), subjects[0].length);
-  const values = Array.from({ length: count }, (_, j) => [...new Set(subjects.map((pieces) => pieces[j]))]);
-  const varying = values.filter(({ length }) => length > 1);
+  const varying = valuesByPlace(subjects).filter(({ length }) => length > 1);
   if (varying.some((each) => each.every(isOccasion))) return true;
   const repeating = varying.filter(({ length }) => length < subjects.length);
   if (!names.some((name) => /\d/.test(name)))
     return repeating.filter(({ length }) => length * 1.5 <= subjects.length).length > 1;
   return repeating.some((each) => !each.every(isAttribute));
+}
+
+// The parts of a path, as --subject-parts counts them: each folder, then each piece of the name.
+
+const piecesOf = (name: string): string[] => name.split(/[-_. ]+/).filter(Boolean);
+
+function partsOf(path: string): string[] {
+  const parts = partsOfPath(path);
+  return [...parts.slice(0, -1), ...piecesOf(parts[parts.length - 1])];
+}
+
+function subjectsInParts(paths: readonly string[], positions: readonly (string | number)[]): string[] {
+  if (positions.length === 0 || !positions.every((position) => /^[1-9]\d*$/.test(String(position).trim())))
+    throw new InputError("--subject-parts takes positions from 1, such as 1,4. Correct it.");
+  return paths.map((path) => {
+    const parts = partsOf(path);
+    const chosen = positions.map((position) => parts[Number(position) - 1]);
+    if (chosen.every((part) => part !== undefined)) return chosen.join("_");
+    throw new InputError(`${quoted(path)} has only ${parts.length} parts. Correct --subject-parts.`);
+  });
+}
+
+const MOST_PARTS = 5;
+const MOST_READINGS = 6;
+
+/** Lists the ways to group the paths by their parts, each with its counts. */
+function partsQuestion(paths: readonly string[]): InputError {
+  const parts = paths.map(partsOf);
+  const isTelling = (values: string[]): boolean =>
+    values.length > 1 && values.length < paths.length && !values.every(isOccasion);
+  const telling = valuesByPlace(parts).flatMap((values, j) => (isTelling(values) ? j : []));
+  const [first, ...others] = telling.slice(0, MOST_PARTS);
+  // The subject mostly starts at the first part that varies.
+  const sets = first === undefined ? [] : [[first]];
+  for (const j of others) sets.push(...sets.map((set) => [...set, j]));
+  sets.sort((a, b) => a.length - b.length).push(...others.map((j) => [j]));
+  const readings: { set: number[]; labels: string[] }[] = [];
+  for (const set of sets) {
+    if (readings.length === MOST_READINGS) break;
+    const labels = parts.map((each) => set.map((j) => each[j]).join("_"));
+    if (formsGroups(labels) && !readings.some((other) => sameGroups(other.labels, labels)))
+      readings.push({ set, labels });
+  }
+  const choices = readings.map(({ set, labels }) => `--subject-parts ${set.map((j) => j + 1)} ${outcomeOf(labels)}`);
+  return new InputError(
+    `cannot tell which parts of ${quoted(paths[0])} name the subject. Give ${[...choices, "a --subject-pattern"].join(" or ")}.`,
+  );
+}
+
+/** What a choice of subjects would give, to help the user choose. */
+function outcomeOf(labels: readonly string[]): string {
+  const sizes = Array.from(groupedBy(labels, String).values(), ({ length }) => length);
+  return `(${quoted(labels[0])}: ${sizes.length} subjects of ${spanText(spanOf(sizes))} samples)`;
 }

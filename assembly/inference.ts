@@ -81,6 +81,20 @@ export function setIdentity(s: usize, n: usize): void {
   }
 }
 
+/** Subtracts four scaled rows in one pass over the target. The rows, and their factors, lie `apart` bytes from one another. */
+function subtractFour(target: usize, factors: usize, a: usize, apart: usize, n: usize): void {
+  const factor0 = v128.load32_splat(factors);
+  const factor1 = v128.load32_splat(factors + apart);
+  const factor2 = v128.load32_splat(factors + 2 * apart);
+  const factor3 = v128.load32_splat(factors + 3 * apart);
+  for (const end = target + n * 4; target < end; target += 16, a += 16) {
+    let left = f32x4.sub(v128.load(target), f32x4.mul(factor0, v128.load(a)));
+    left = f32x4.sub(left, f32x4.mul(factor1, v128.load(a + apart)));
+    left = f32x4.sub(left, f32x4.mul(factor2, v128.load(a + 2 * apart)));
+    v128.store(target, f32x4.sub(left, f32x4.mul(factor3, v128.load(a + 3 * apart))));
+  }
+}
+
 /**
  * Elimination on `count` rows of [K | B], with K symmetric: leaves [L' | inverse(L) B], where K = L L'. A row whose
  * pivot has fallen to `least` depends on the earlier ones, and becomes zeros.
@@ -89,7 +103,10 @@ export function eliminate(rows: usize, count: usize, width: usize, least: f32): 
   for (let i: usize = 0; i < count; i++) {
     const row = rows + i * width * 4;
     const skipped = i & ~3;
-    for (let k: usize = 0; k < i; k++) {
+    for (let earlier = rows; earlier < rows + skipped * width * 4; earlier += width * 16) {
+      subtractFour(row + skipped * 4, earlier + i * 4, earlier + skipped * 4, width * 4, width - skipped);
+    }
+    for (let k = skipped; k < i; k++) {
       const earlier = rows + k * width * 4;
       addScaled(row + skipped * 4, -load<f32>(earlier + i * 4), earlier + skipped * 4, width - skipped);
     }

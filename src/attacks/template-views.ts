@@ -21,13 +21,33 @@ const eachRow = (values: Matrix, change: (row: Float32Array) => ArrayLike<number
 
 const magnitudes = (values: Matrix): Matrix => ({ ...values, data: values.data.map(Math.abs) });
 
-function histograms(values: Matrix, alphabet: number): Matrix {
-  const counts = createMatrix(values.rows, Math.min(alphabet, MOST_POSITIONS));
+function histograms(values: Matrix, counters: number): Matrix {
+  const counts = createMatrix(values.rows, counters);
   for (let i = 0; i < values.rows; i++) {
     const row = rowOf(values, i);
-    for (let j = 0; j < row.length; j++) counts.data[i * counts.columns + (row[j] % counts.columns)]++;
+    for (let j = 0; j < row.length; j++) counts.data[i * counters + (row[j] % counters)]++;
   }
   return counts;
+}
+
+/** Symbols may share a counter, as long as a template leaves most of the counters empty. */
+const COUNTERS_A_SYMBOL = 16;
+
+const symbolCounts = (values: Matrix, _: Codes, alphabet: number): Matrix =>
+  histograms(values, Math.min(alphabet, MOST_POSITIONS, COUNTERS_A_SYMBOL * values.columns));
+
+/** From the largest count down, by how many counts reach each level. A template has no more counts than symbols. */
+function sortedCounts(values: Matrix, codes: Codes, alphabet: number): Matrix {
+  const counts = symbolCounts(values, codes, alphabet);
+  const sorted = createMatrix(values.rows, Math.min(counts.columns, values.columns));
+  const reaching = new Int32Array(values.columns);
+  for (let i = 0; i < values.rows; i++) {
+    reaching.fill(0);
+    for (const count of rowOf(counts, i)) {
+      for (let level = 0; level < count; level++) sorted.data[i * sorted.columns + reaching[level]++]++;
+    }
+  }
+  return sorted;
 }
 
 /** A prime, so that round numbers spread over all the counters. */
@@ -88,12 +108,8 @@ const VIEWS: readonly TemplateView[] = [
   { name: "counts of values", kinds: ["reals"], of: recurring },
   { name: "norms of blocks", kinds: ["reals"], of: blockNorms },
   { name: "weight", kinds: ["bits"], of: (values) => eachRow(values, weights) },
-  { name: "counts of symbols", kinds: ["symbols"], of: (values, _, alphabet) => histograms(values, alphabet) },
-  {
-    name: "sorted counts of symbols",
-    kinds: ["symbols"],
-    of: (values, _, alphabet) => eachRow(histograms(values, alphabet), (row) => row.sort()),
-  },
+  { name: "counts of symbols", kinds: ["symbols"], of: symbolCounts },
+  { name: "sorted counts of symbols", kinds: ["symbols"], of: sortedCounts },
   { name: "neighbours", kinds: ["bits", "symbols", "reals"], of: neighbours },
 ];
 

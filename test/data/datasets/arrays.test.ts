@@ -1,4 +1,4 @@
-import { execFileSync, spawnSync } from "node:child_process";
+import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import h5wasm from "h5wasm/node";
 import { describe, expect, it } from "vitest";
@@ -10,6 +10,7 @@ import {
   expectTheDataset,
   fileWith,
   folderWith,
+  hasNumPy,
   IDS,
   KEYS,
   LABELS,
@@ -157,20 +158,17 @@ describe("arrays", () => {
 
 const RAW = { "x.txt": text(ROWS, " "), "y.txt": IDS.join("\n") };
 
-describe.runIf(needs("NumPy", spawnSync("python3", ["-c", "import numpy"]).status === 0))(
-  "files written by NumPy",
-  () => {
-    it("reads every float type, byte order and layout", async () => {
-      const cwd = folderWith(RAW);
-      const script = `import numpy as n
+describe.runIf(needs("NumPy", hasNumPy()))("files written by NumPy", () => {
+  it("reads every float type, byte order and layout", async () => {
+    const cwd = folderWith(RAW);
+    const script = `import numpy as n
 x, y = n.loadtxt("x.txt"), n.loadtxt("y.txt", dtype=int)
 for i, (t, labels) in enumerate([("<f2", y), (">f2", y.astype(">i2")), (">f4", y.astype(">U4")), (">f8", y.astype("S")), ("<f4", y.astype("u8"))]):
     n.savez_compressed(f"{i}.npz", X=n.asfortranarray(x.astype(t)) if i % 2 else x.astype(t), y=labels)`;
-      execFileSync("python3", ["-c", script], { cwd });
-      for (let i = 0; i < 5; i++) expectTheDataset(await loadDataset(join(cwd, `${i}.npz`)));
-    });
-  },
-);
+    execFileSync("python3", ["-c", script], { cwd });
+    for (let i = 0; i < 5; i++) expectTheDataset(await loadDataset(join(cwd, `${i}.npz`)));
+  });
+});
 
 describe.runIf(needs("octave"))("files written by Octave", () => {
   it("reads matrices, cells, structs and characters", async () => {

@@ -1,8 +1,10 @@
+import { spawnSync } from "node:child_process";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { crc32, deflateSync } from "node:zlib";
 import { strToU8, zipSync } from "fflate";
 import { expect } from "vitest";
+import { once } from "../../../src/core/remembered.ts";
 import { scratchFolder } from "../../support/command.ts";
 
 // One small data set, and writers that share no code with the readers.
@@ -43,12 +45,12 @@ export async function expectRefusal(loading, path, cause) {
   expect(error.message).not.toMatch(/\p{Cc}/u);
 }
 
+export const hasNumPy = once(() => spawnSync("python3", ["-c", "import numpy"]).status === 0);
+
 export function folderWith(files) {
   const folder = scratchFolder();
-  for (const [name, content] of Object.entries(files)) {
-    mkdirSync(dirname(join(folder, name)), { recursive: true });
-    writeFileSync(join(folder, name), content);
-  }
+  for (const inner of new Set(Object.keys(files).map(dirname))) mkdirSync(join(folder, inner), { recursive: true });
+  for (const [name, content] of Object.entries(files)) writeFileSync(join(folder, name), content);
   return folder;
 }
 

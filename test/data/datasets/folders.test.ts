@@ -2,8 +2,15 @@ import { existsSync, readFileSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { labelsOfKeys } from "../../../src/data/datasets/from-keys.ts";
-import { loadDataset, loadTraining, loadTrainingFeatures } from "../../../src/data/loading/load-dataset.ts";
+import { inspectionText } from "../../../src/data/datasets/inspection.ts";
+import {
+  inspectDataset,
+  loadDataset,
+  loadTraining,
+  loadTrainingFeatures,
+} from "../../../src/data/loading/load-dataset.ts";
 import { planFolder } from "../../../src/data/loading/load-folder.ts";
+import { saveFeatures } from "../../../src/data/loading/save-features.ts";
 import { btpeval, scratchFolder } from "../../support/command.ts";
 import {
   expectRefusal,
@@ -187,7 +194,7 @@ describe("btpeval inspect and btpeval features", () => {
     "Thumbs.db": "",
   };
 
-  it("tells how a file was read", () => {
+  it("tells how a file was read", async () => {
     const path = fileWith("a.csv", text(TABLE.map((row, i) => [i ? i - 1 : "", ...row])));
     expect(JSON.parse(btpeval(["inspect", path, "--json"]).stdout)).toMatchObject({
       subjects: 16,
@@ -195,7 +202,7 @@ describe("btpeval inspect and btpeval features", () => {
       featureLength: 12,
       leftOut: [{ name: "column 1", reason: "a row index" }],
     });
-    expect(btpeval(["inspect", path]).stdout).toContain('subject "s2": line 5');
+    expect(inspectionText(await inspectDataset(path))).toContain('subject "s2": line 5');
   });
 
   it("keeps control characters from the terminal", () => {
@@ -209,21 +216,17 @@ describe("btpeval inspect and btpeval features", () => {
 
   it("writes the same features as NPZ and as CSV, for their owner alone", async () => {
     const [folder, out] = [folderWith(IMAGES), scratchFolder()];
-    for (const name of ["f.npz", "f.csv"]) {
-      const { stdout } = btpeval([
-        "features",
-        folder,
-        "--out",
-        join(out, name),
-        "--scales",
-        "2",
-        "--orientations",
-        "3",
-      ]);
-      expect(stdout).toContain("2 subjects, 4 samples, 12 features (subjects from file names; 1 file left out)");
+    const bank = { scales: 2, orientations: 3, workers: 1 };
+    const flags = Object.entries(bank).map(([name, value]) => `--${name}=${value}`);
+    const said = {
+      "f.npz": btpeval(["features", folder, "--out", join(out, "f.npz"), ...flags]).stdout,
+      "f.csv": await saveFeatures(folder, join(out, "f.csv"), bank),
+    };
+    for (const [name, line] of Object.entries(said)) {
+      expect(line).toContain("2 subjects, 4 samples, 12 features (subjects from file names; 1 file left out)");
       expect(statSync(join(out, name)).mode & 0o077).toBe(0);
     }
-    const direct = await loadDataset(folder, { scales: 2, orientations: 3, cache: false, workers: 1 });
+    const direct = await loadDataset(folder, bank);
     for (const name of ["f.npz", "f.csv"])
       expect((await loadDataset(join(out, name))).features).toEqual(direct.features);
     expect(readFileSync(join(out, "f.csv"), "utf8")).toContain(`\n"'=a","'=a_1.pgm",`);

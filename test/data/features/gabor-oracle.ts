@@ -4,7 +4,10 @@ export function plainGabor(image, { scales = 16, orientations = 16, lowFrequency
   const [columns, rows] = [mirror(image.width, width), mirror(image.height, height)];
   const canvas = Float64Array.from(rows.flatMap((y) => columns.map((x) => image.pixels[y * image.width + x])));
   const level = mean(canvas);
-  const spectrum = fourier({ re: canvas.map((grey) => grey - level), im: canvas.map(() => 0) }, width, height, -1);
+  const fourier = fourierOf(width, height);
+  const plane = planeOf(canvas.length);
+  plane.re.set(canvas.map((grey) => grey - level));
+  const spectrum = structuredClone(fourier(plane, -1));
 
   const ln4 = Math.log(4);
   const a = (highFrequency / lowFrequency) ** (1 / (scales - 1));
@@ -15,26 +18,45 @@ export function plainGabor(image, { scales = 16, orientations = 16, lowFrequency
   const features = [];
   for (let scale = 0; scale < scales; scale++) {
     for (let k = 0; k < orientations; k++) {
-      const [cos, sin] = [Math.cos((k * Math.PI) / orientations), Math.sin((k * Math.PI) / orientations)];
-      const peak = a ** scale;
-      const gains = canvas.map((_, bin) => {
-        const u = frequency(bin % width, width);
-        const v = frequency(Math.floor(bin / width), height);
-        const along = (peak * (u * cos + v * sin) - highFrequency) / sigmaU;
-        const across = (peak * (v * cos - u * sin)) / sigmaV;
-        const gain = peak * Math.exp(-(along * along + across * across) / 2);
-        return gain > 1e-12 ? gain : 0;
-      });
-      const filtered = { re: spectrum.re.map((x, i) => x * gains[i]), im: spectrum.im.map((x, i) => x * gains[i]) };
-      const { re, im } = fourier(filtered, width, height, 1);
-      const magnitudes = re.map((x, i) => Math.sqrt(x * x + im[i] * im[i]) / canvas.length);
-      const average = mean(magnitudes);
-      features.push(average, Math.sqrt(mean(magnitudes.map((x) => (x - average) ** 2))));
+      const filter = { peak: a ** scale, theta: (k * Math.PI) / orientations, sigmaU, sigmaV, highFrequency };
+      filterInto(plane, spectrum, width, height, filter);
+      features.push(...momentsOf(fourier(plane, 1)));
     }
   }
   return features;
 }
 
+function filterInto(to, from, width, height, { peak, theta, sigmaU, sigmaV, highFrequency }) {
+  const [cos, sin] = [Math.cos(theta), Math.sin(theta)];
+  for (let y = 0, bin = 0; y < height; y++) {
+    for (let x = 0; x < width; x++, bin++) {
+      const u = frequency(x, width);
+      const v = frequency(y, height);
+      const along = (peak * (u * cos + v * sin) - highFrequency) / sigmaU;
+      const across = (peak * (v * cos - u * sin)) / sigmaV;
+      const exponent = (along * along + across * across) / 2;
+      // Past this, the gain is under 1e-17 of its peak.
+      const gain = exponent < 40 ? peak * Math.exp(-exponent) : 0;
+      to.re[bin] = from.re[bin] * gain;
+      to.im[bin] = from.im[bin] * gain;
+    }
+  }
+}
+
+/** The mean and the standard deviation of a response's magnitude. */
+function momentsOf({ re, im }) {
+  let total = 0;
+  for (let i = 0; i < re.length; i++) {
+    re[i] = Math.sqrt(re[i] * re[i] + im[i] * im[i]) / re.length;
+    total += re[i];
+  }
+  const average = total / re.length;
+  let squares = 0;
+  for (let i = 0; i < re.length; i++) squares += (re[i] - average) * (re[i] - average);
+  return [average, Math.sqrt(squares / re.length)];
+}
+
+const planeOf = (size) => ({ re: new Float64Array(size), im: new Float64Array(size) });
 const mean = (values) => values.reduce((sum, x) => sum + x) / values.length;
 const frequency = (bin, length) => (bin < length / 2 ? bin : bin - length) / length;
 
@@ -50,41 +72,56 @@ function mirror(side, length) {
   return indices.slice(0, length);
 }
 
-const fourier = (plane, width, height, sign) => rowsToColumns(rowsToColumns(plane, width, sign), height, sign);
-
-/** Transforms each row and writes it as a column. */
-function rowsToColumns({ re, im }, length, sign) {
-  const count = re.length / length;
-  const cos = Float64Array.from({ length }, (_, k) => Math.cos((2 * Math.PI * k) / length));
-  const sin = Float64Array.from({ length }, (_, k) => sign * Math.sin((2 * Math.PI * k) / length));
-  const out = { re: new Float64Array(re.length), im: new Float64Array(re.length) };
-  for (let row = 0; row < count; row++) {
-    const [start, end] = [row * length, (row + 1) * length];
-    if (re.subarray(start, end).every((x, k) => x === 0 && im[start + k] === 0)) continue;
-    const [real, imaginary] = stockham(re.subarray(start, end), im.subarray(start, end), cos, sin);
-    for (let k = 0; k < length; k++) {
-      out.re[k * count + row] = real[k];
-      out.im[k * count + row] = imaginary[k];
+/** The transform overwrites its input, and its result lasts until the next call. */
+function fourierOf(width, height) {
+  const spare = planeOf(width * height);
+  return (plane, sign) => {
+    let [from, to] = [plane, spare];
+    for (const [length, count] of [
+      [height, width],
+      [width, height],
+    ]) {
+      for (let span = 1; span < length; [from, to] = [to, from]) span = joinSpans(from, to, length, count, span, sign);
+      transpose(from.re, to.re, count);
+      transpose(from.im, to.im, count);
+      [from, to] = [to, from];
     }
-  }
-  return out;
+    return from;
+  };
 }
 
-/** Each pass joins `radix` transforms of length `span` into one. */
-function stockham(re, im, cos, sin, span = 1) {
-  const n = re.length;
-  if (span === n) return [re, im];
-  const radix = [2, 3, 5].find((factor) => (n / span) % factor === 0);
-  const [stride, step] = [(n / radix) | 0, (n / (span * radix)) | 0];
-  const [real, imaginary] = [new Float64Array(n), new Float64Array(n)];
-  for (let to = 0; to < n; to++) {
-    const k = to % (span * radix);
-    const from = (((to - k) / radix) | 0) + (k % span);
-    for (let at = from, turn = 0; at < n; at += stride, turn += k * step) {
-      if (turn >= n) turn -= n;
-      real[to] += re[at] * cos[turn] - im[at] * sin[turn];
-      imaginary[to] += re[at] * sin[turn] + im[at] * cos[turn];
+function transpose(from, to, columns) {
+  const rows = from.length / columns;
+  for (let y = 0, at = 0; y < rows; y++) for (let x = 0; x < columns; x++) to[x * rows + y] = from[at++];
+}
+
+/** One pass of Stockham's transform, down `count` columns at once: it joins `radix` transforms of length `span`. */
+function joinSpans(from, to, length, count, span, sign) {
+  const radix = [2, 3, 5].find((factor) => (length / span) % factor === 0);
+  const apart = ((length / radix) | 0) * count;
+  for (let k = 0; k < span * radix; k++) {
+    for (let j = 1; j < radix; j++) {
+      const angle = (sign * 2 * Math.PI * j * k) / (span * radix);
+      const cos = Math.cos(angle);
+      const sin = Math.sin(angle);
+      for (let row = k, first = k % span; row < length; row += span * radix, first += span) {
+        const start = first * count;
+        if (j === 1) addTurned(to, row * count, from, start, from, start + apart, count, cos, sin);
+        else addTurned(to, row * count, to, row * count, from, start + j * apart, count, cos, sin);
+      }
     }
   }
-  return stockham(real, imaginary, cos, sin, span * radix);
+  return span * radix;
+}
+
+/** to = sum + (cos + i sin) term, for `count` values from the given places. */
+function addTurned({ re, im }, at, sum, sumAt, term, termAt, count, cos, sin) {
+  const { re: sumRe, im: sumIm } = sum;
+  const { re: termRe, im: termIm } = term;
+  for (let i = 0; i < count; i++) {
+    const x = termRe[termAt + i];
+    const y = termIm[termAt + i];
+    re[at + i] = sumRe[sumAt + i] + x * cos - y * sin;
+    im[at + i] = sumIm[sumAt + i] + x * sin + y * cos;
+  }
 }

@@ -1,7 +1,7 @@
-import { execFileSync, spawnSync } from "node:child_process";
-import { join } from "node:path";
+import { execFileSync } from "node:child_process";
+import { dirname, join } from "node:path";
 import zlib from "node:zlib";
-import { describe, expect, it, vi } from "vitest";
+import { beforeAll, describe, expect, it, vi } from "vitest";
 import { sourceOf } from "../../../src/data/formats/source.ts";
 import { readContents } from "../../../src/data/loading/load-contents.ts";
 import { loadDataset } from "../../../src/data/loading/load-dataset.ts";
@@ -13,6 +13,7 @@ import {
   expectTheDataset,
   fileWith,
   folderWith,
+  hasNumPy,
   IDS,
   KEYS,
   LABELS,
@@ -185,20 +186,35 @@ it.each([
   await expectRefusal(loadDataset(path), path, cause);
 });
 
-describe.runIf(needs("NumPy", spawnSync("python3", ["-c", "import numpy"]).status === 0))("a remedy in Python", () => {
-  it.each([
-    ["dict.npy", "numpy.save(FILE, {k: x[y == k] for k in y})"],
-    ["records.npy", "numpy.save(FILE, [dict(id=k, vector=v) for k, v in zip(y, x)])"],
-    ["fields.npy", "numpy.save(FILE, numpy.array(list(zip(y, x)), dtype=[('subject', 'i4'), ('emb', 'f4', 12)]))"],
-    ["labels.npz", "numpy.savez(FILE, X=x, y=y.astype(str).astype(object))"],
-    ["dict.npz", "numpy.savez(FILE, {str(k): x[y == k] for k in y})"],
-    ["pair.pkl", "pickle.dump((x, y), open(FILE, 'wb'))"],
-  ])("turns %s into a file that is read", async (name, save) => {
-    const cwd = folderWith({ "x.txt": text(ROWS, " "), "y.txt": IDS.join("\n") });
-    const python = (script) => execFileSync("python3", ["-c", script.replaceAll("FILE", `'${name}'`)], { cwd });
-    python(`import numpy, pickle; x, y = numpy.loadtxt('x.txt'), numpy.loadtxt('y.txt', dtype=int); ${save}`);
-    const { message } = await loadDataset(join(cwd, name)).catch((error) => error);
-    python(message.split("in Python: ")[1]);
-    expectTheDataset(await loadDataset(join(cwd, /new\.\w+/.exec(message)[0])));
+describe.runIf(needs("NumPy", hasNumPy()))("a remedy in Python", () => {
+  const SAVES = {
+    "dict.npy": "numpy.save(FILE, {k: x[y == k] for k in y})",
+    "records.npy": "numpy.save(FILE, [dict(id=k, vector=v) for k, v in zip(y, x)])",
+    "fields.npy": "numpy.save(FILE, numpy.array(list(zip(y, x)), dtype=[('subject', 'i4'), ('emb', 'f4', 12)]))",
+    "labels.npz": "numpy.savez(FILE, X=x, y=y.astype(str).astype(object))",
+    "dict.npz": "numpy.savez(FILE, {str(k): x[y == k] for k in y})",
+    "pair.pkl": "pickle.dump((x, y), open(FILE, 'wb'))",
+  };
+  const names = Object.keys(SAVES);
+  const paths = names.map((name) => join(folderWith({ "x.txt": text(ROWS, " "), "y.txt": IDS.join("\n") }), name));
+
+  /** Runs a script beside each file. They share one process, but no names. */
+  function python(scripts) {
+    const jobs = scripts.map((script, k) => [dirname(paths[k]), script.replaceAll("FILE", `'${names[k]}'`)]);
+    const runner =
+      "import json, os, sys\nfor folder, script in json.load(sys.stdin): os.chdir(folder); exec(script, {})";
+    execFileSync("python3", ["-c", runner], { input: JSON.stringify(jobs) });
+  }
+
+  let messages = [];
+  beforeAll(async () => {
+    const start = "import numpy, pickle; x, y = numpy.loadtxt('x.txt'), numpy.loadtxt('y.txt', dtype=int); ";
+    python(Object.values(SAVES).map((save) => start + save));
+    messages = await Promise.all(paths.map((path) => loadDataset(path).catch(({ message }) => message)));
+    python(messages.map((message) => message.split("in Python: ")[1]));
   });
+
+  it.each([...names.entries()].map(([k, name]) => [name, k]))("turns %s into a file that is read", async (_, k) =>
+    expectTheDataset(await loadDataset(join(dirname(paths[k]), /new\.\w+/.exec(messages[k])[0]))),
+  );
 });

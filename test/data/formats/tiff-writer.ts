@@ -15,20 +15,24 @@ export function tiffOf(width, height, sampleAt, options = {}) {
   const { bits = 8, channels = 1, compression = "none", tile, predictor, bigEndian, planes, tags } = options;
   const numbers = (values, size) => {
     const bytes = Buffer.alloc(values.length * size);
-    for (const [k, value] of values.entries()) bytes[bigEndian ? "writeUIntBE" : "writeUIntLE"](value, k * size, size);
+    for (let at = 0; at < bytes.length; at++)
+      bytes[at] = values[Math.floor(at / size)] >>> (8 * (bigEndian ? size - 1 - (at % size) : at % size));
     return bytes;
   };
   const [code, compress] = COMPRESSIONS[compression];
   const [across, down] = tile ? [tile, tile] : [width, 4];
-  const block = (left, top, held) =>
-    range(tile ?? Math.min(down, height - top)).flatMap((y) =>
-      range(across).flatMap((x) =>
-        held.map((channel) => {
-          const before = predictor && x > 0 ? sampleAt(left + x - 1, top + y, channel) : 0;
-          return ((sampleAt(left + x, top + y, channel) - before) & (2 ** bits - 1)) >>> 0;
-        }),
-      ),
-    );
+  function block(left, top, held) {
+    const values = [];
+    for (let y = top; y < top + (tile ?? Math.min(down, height - top)); y++) {
+      for (let x = left; x < left + across; x++) {
+        for (const channel of held) {
+          const before = predictor && x > left ? sampleAt(x - 1, y, channel) : 0;
+          values.push(((sampleAt(x, y, channel) - before) & (2 ** bits - 1)) >>> 0);
+        }
+      }
+    }
+    return values;
+  }
   const blocks = (planes ? range(channels).map((channel) => [channel]) : [range(channels)]).flatMap((held) =>
     range(height, down).flatMap((top) =>
       range(width, across).map((left) => compress(numbers(block(left, top, held), bits / 8))),
@@ -36,7 +40,7 @@ export function tiffOf(width, height, sampleAt, options = {}) {
   );
 
   const parts = [];
-  const append = (bytes) => 8 + Buffer.concat(parts.slice(0, parts.push(bytes) - 1)).length;
+  const append = (bytes) => parts.slice(0, parts.push(bytes) - 1).reduce((at, { length }) => at + length, 8);
   const [offsets, counts] = [blocks.map(append), blocks.map(({ length }) => length)];
   const entries = Object.entries({
     256: width,

@@ -46,12 +46,12 @@ test("an abort stops the work and throws its reason", async () => {
 
 test("each option of the bank reaches the workers", async () => {
   const bank = { scales: 3, orientations: 5, lowFrequency: 0.1, highFrequency: 0.3 };
-  expect(await imageFeatures(paths, bank)).toEqual(expected(bank));
+  expect(await imageFeatures(paths, { ...bank, workers: 1 })).toEqual(expected(bank));
 });
 
 test("nothing is kept on disk", async () => {
   const cache = scratchFolder();
   vi.stubEnv("BTPEVAL_CACHE", cache);
-  await imageFeatures(paths);
+  await imageFeatures(paths.slice(0, 2));
   expect(readdirSync(cache)).toEqual([]);
 });

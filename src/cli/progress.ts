@@ -1,5 +1,4 @@
 import { createRequire } from "node:module";
-import type { SingleBar } from "cli-progress";
 import { oneLine } from "../core/problems.ts";
 import type { LoadOptions } from "../data/loading/load-options.ts";
 import type { Progress } from "../study/engine/run.ts";
@@ -34,31 +33,24 @@ function progressLines(label: string): ProgressBar {
 export const workProgress = (label: string): ProgressBar =>
   process.env.BTPEVAL_PROGRESS === "json" ? progressLines(label) : progressBar(label);
 
+/** Line wrapping and the cursor are left alone, so Ctrl-C has nothing to restore and can stop at once. */
+const LOOK = { format: "{label} [{bar}] {percentage}%{left}", barsize: 24, clearOnComplete: true, linewrap: true };
+
 /** A bar with the time left, on standard error when that is a terminal. It appears at the first update. */
 function progressBar(label: string): ProgressBar {
-  let bar: SingleBar | undefined;
+  if (!process.stderr.isTTY) return { update: (): void => {}, stop: (): void => {} };
+  const { SingleBar }: typeof import("cli-progress") = createRequire(import.meta.url)("cli-progress");
+  const bar = new SingleBar(LOOK);
   let start: { time: number; fraction: number } | undefined;
   return {
     update(fraction: number, secondsLeft?: number): void {
-      if (!process.stderr.isTTY) return;
+      if (!start) bar.start(1, 0, { label, left: "" });
       start ??= { time: performance.now(), fraction };
-      if (!bar) {
-        const { SingleBar }: typeof import("cli-progress") = createRequire(import.meta.url)("cli-progress");
-        // Line wrapping and the cursor are left alone, so Ctrl-C has nothing to restore and can stop at once.
-        bar = new SingleBar({
-          format: "{label} [{bar}] {percentage}%{left}",
-          barsize: 24,
-          clearOnComplete: true,
-          linewrap: true,
-        });
-        bar.start(1, 0, { label, left: "" });
-      }
       const pace = (performance.now() - start.time) / 1000 / (fraction - start.fraction);
-      bar.update(fraction, {
-        left: fraction > start.fraction ? `, ${duration(secondsLeft ?? pace * (1 - fraction))} left` : "",
-      });
+      const left = fraction > start.fraction ? `, ${duration(secondsLeft ?? pace * (1 - fraction))} left` : "";
+      bar.update(fraction, { left });
     },
-    stop: (): void => bar?.stop(),
+    stop: (): void => bar.stop(),
   };
 }
 

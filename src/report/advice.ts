@@ -4,16 +4,7 @@ import type { DatasetRecord, Leak, Result, Results, Threat } from "../study/resu
 import { CUT_OFFS } from "../study/verdicts/cut-offs.ts";
 import { LEAKS, LEVELS, type LeakRow } from "../study/verdicts/leaks.ts";
 import { choiceLabel, settingLabel } from "./labels.ts";
-import {
-  bestOfEach,
-  datasetRecordOf,
-  distinct,
-  familyOf,
-  groupBy,
-  isSameChoice,
-  ranked,
-  withinTries,
-} from "./lookup.ts";
+import { bestOfEach, datasetRecordOf, distinct, familyOf, groupBy, ranked, withinTries } from "./lookup.ts";
 import { withInterval } from "./text.ts";
 import { carriesKey, HARMS, leakWords } from "./verdict-words.ts";
 
@@ -55,7 +46,7 @@ function bestSettings(results: Results, ofDataset: Result[]): AdvicePoint[] {
 
 function margin(best: Advised, { lead }: Recommendation, ofDataset: Result[]): AdvicePoint[] {
   if (ofDataset.length === 1) return [];
-  const next = ofDataset.find((result) => lead && isSameChoice(result, lead));
+  const next = ofDataset.find(({ scheme, bits }) => scheme === lead?.scheme && bits === lead.bits);
   if (!lead || !next?.advice) {
     return point("It has no rival:", [`no other keeps the FRR within ${percent(best.advice.maxFrr)}`]);
   }

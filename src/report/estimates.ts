@@ -1,5 +1,5 @@
 /** The rows and columns of a metric, which every table, sheet and figure reads through. */
-import type { Estimate, Metric, Results } from "../study/results/results.ts";
+import type { Estimate, Metric, Result, Results, Verdict } from "../study/results/results.ts";
 import { withinTries } from "./lookup.ts";
 
 /** A metric is up to three estimates. */
@@ -29,3 +29,19 @@ export function differsInGap(estimate: Estimate | undefined): boolean {
 
 export const partLabel = (results: Results, part: MetricPart): string =>
   part === "opened" ? `accounts opened ${withinTries(results)}` : part;
+
+/** Of its cell on the page. */
+export const readingAnchor = (id: string, part: MetricPart, reading: ReadingName): string =>
+  `metric-${id}-${part}-${reading}`;
+
+/** The cell that holds the figure which decided a verdict. */
+export function decidingAnchor(result: Result, { metric = "", property, value }: Verdict): string {
+  // Access goes by the accounts opened, and by the control where blind guesses did better than the attack.
+  const parts: MetricPart[] = property === "access" ? ["opened", "itself", "control"] : ["itself"];
+  for (const part of parts) {
+    const estimate = estimateIn(result.metrics[metric], part);
+    if (differsInGap(estimate) && estimate?.worstInGap === value) return readingAnchor(metric, part, "worstInGap");
+    if (estimate && estimate.value === value) return readingAnchor(metric, part, "value");
+  }
+  return readingAnchor(metric, "itself", "value");
+}

@@ -11,8 +11,8 @@ import { markdownTable } from "./formats/markdown.ts";
 import { choiceLabel, datasetLabel } from "./labels.ts";
 import { groupBy, isSameChoice } from "./lookup.ts";
 import { sheetsOf } from "./sheets.ts";
-import { sizeCell } from "./tables/cells.ts";
-import { hasIntervals, heading, numberCell, rowIfAny, type Table, without } from "./tables/table.ts";
+import { heading, rowIfAny, sizeCell } from "./tables/cells.ts";
+import { hasIntervals, numberCell, type Table, without } from "./tables/table.ts";
 import { upgraded } from "./upgrade.ts";
 
 type Entry<Content = string> = [path: string, content: Content];

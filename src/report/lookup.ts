@@ -23,6 +23,17 @@ export function groupBy<Item>(items: Item[], keyOf: (item: Item) => unknown): It
   return [...groups.values()];
 }
 
+/** Cuts a list into runs. An item starts a new one unless it `joins` the last. */
+export function runsOf<Item>(items: Item[], joins: (run: Item[], item: Item, index: number) => boolean): Item[][] {
+  const runs: Item[][] = [];
+  for (const [index, item] of items.entries()) {
+    const run = runs.at(-1);
+    if (run && joins(run, item, index)) run.push(item);
+    else runs.push([item]);
+  }
+  return runs;
+}
+
 export const distinct = <Item>(items: Item[]): Item[] => [...new Set(items)];
 
 /** One list per data set and scheme, from the shortest code to the longest. */

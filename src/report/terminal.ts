@@ -5,17 +5,7 @@ import { exhibitsOf, isTable } from "./catalogue.ts";
 import { designTables } from "./design/table.ts";
 import { paragraph, tableBlocks, tableLines } from "./formats/columns.ts";
 import { datasetLabel, describeDataset, resultLabel, SYNTHETIC_NOTICE } from "./labels.ts";
-import {
-  bestOfEach,
-  bestResults,
-  byDataset,
-  distinct,
-  groupBy,
-  inReadingOrder,
-  isOfTheNine,
-  ranked,
-  sweeps,
-} from "./lookup.ts";
+import { bestOfEach, bestResults, byDataset, distinct, groupBy, ranked, sweeps } from "./lookup.ts";
 import { sweepTable } from "./tables/comparison.ts";
 import { furtherMetricTable } from "./tables/metrics.ts";
 import { briefNineMetricTable } from "./tables/nine-metrics.ts";
@@ -69,9 +59,7 @@ function reasonBlock(results: Results, result: Result, width: number): Block {
 }
 
 function briefTables(results: Results, shown: Result[], best: Result[], width: number): Block[] {
-  const byName = [results.options.metrics].flat().map((name) => String(name).toLowerCase());
-  const asked = inReadingOrder(results).filter((each) => !isOfTheNine(each) && byName.includes(each.id.toLowerCase()));
-  const further = sweeps(shown).map((sweep) => furtherMetricTable(results, sweep, asked));
+  const further = sweeps(shown).map((sweep) => furtherMetricTable(results, sweep, true));
   const settings = best.map((result) => sweepTable(viewAt(results, result), true));
   return [[briefNineMetricTable(results, shown, best)], further, settings].flatMap((tables) => blocksOf(tables, width));
 }
@@ -120,15 +108,12 @@ export function terminalReport(stored: Results, options: TerminalOptions = {}): 
     requirementBlock(results, width, options.details),
   ];
   const decision = results.design ? pointBlock("Design", results, results.results, width) : [];
+  const top = [opening.flatMap((text) => paragraph(text, width)), decision];
   const linesWith = (tables: Block[]): string[] =>
-    [opening.flatMap((text) => paragraph(text, width)), decision, ...tables, ...answer].flatMap((block) =>
-      block.length > 0 ? [...block, ""] : [],
-    );
+    [...top, ...tables, ...answer].flatMap((block) => (block.length > 0 ? [...block, ""] : []));
   if (options.details) return linesWith(allTables(results, best, width)).join("\n");
   // The other sizes give way when that keeps the summary on one screen.
-  const sizes = results.results.filter(({ dataset, scheme }) =>
-    best.some((each) => each.dataset === dataset && each.scheme === scheme),
-  );
-  const versions = [sizes, best].map((shown) => linesWith(briefTables(results, shown, best, width)));
+  const sizes = sweeps(results.results).filter((sweep) => sweep.some((result) => best.includes(result)));
+  const versions = [sizes.flat(), best].map((shown) => linesWith(briefTables(results, shown, best, width)));
   return (versions.find(({ length }) => length - 1 <= SCREEN_LINES) ?? versions[0]).join("\n");
 }

@@ -1,5 +1,6 @@
 import { describe, expect, it } from "vitest";
-import { decidingAnchor, detailTable } from "../../src/report/tables/details.ts";
+import { decidingAnchor } from "../../src/report/estimates.ts";
+import { detailTable } from "../../src/report/tables/details.ts";
 import { evaluated } from "./results.ts";
 
 const study = await evaluated({ scheme: "biohashing", bits: 16, metrics: "paper" }, [12]);

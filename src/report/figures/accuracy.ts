@@ -1,16 +1,7 @@
 /** DET, ROC and CMC curves without protection, with everyone's own key, and with the victim's key stolen. */
 import { percent, thresholdText } from "../../core/wording.ts";
 import type { Result } from "../../study/results/results.ts";
-import {
-  acceptedAt,
-  CASE_TITLES,
-  CASES,
-  type CaseId,
-  type CurveCase,
-  casesOf,
-  curveThresholds,
-  rejectedAt,
-} from "../curves.ts";
+import { CASE_TITLES, CASES, type CaseId, type CurveCase, casesOf, curveThresholds, indexAt } from "../curves.ts";
 import { choiceLabel } from "../labels.ts";
 import { shortened } from "../text.ts";
 import type { View } from "../view.ts";
@@ -27,16 +18,23 @@ const STYLES: Record<CaseId, Style> = {
 const withFigure = (title: string, name: string, value: number | null | undefined): string =>
   typeof value === "number" ? `${title}, ${name} ${percent(value)}` : title;
 
-const pointAt = ({ genuine, impostor }: CurveCase, threshold: number): Point => ({
-  x: acceptedAt(impostor, threshold),
-  y: rejectedAt(genuine, threshold),
+/** FAR and FRR at a position among the thresholds, which both curves share. */
+const pointAt = ({ genuine, impostor }: CurveCase, position: number): Point => ({
+  x: (impostor.counts[position] ?? 0) / impostor.attempts,
+  y: (genuine.attempts - (genuine.counts[position] ?? 0)) / genuine.attempts,
 });
 
 /** A matcher that answers yes or no has one point, and no curve. */
-const courseOf = (result: Result, each: CurveCase): Pick<Trace, "points" | "join" | "marker"> =>
-  result.threshold.yesOrNo && each.id !== "unprotected"
-    ? { points: [pointAt(each, curveThresholds(result).value)], join: "none", marker: "circle" }
-    : { points: [-Infinity, ...each.genuine.thresholds].map((at) => pointAt(each, at)), join: "line" };
+function courseOf(result: Result, each: CurveCase): Pick<Trace, "points" | "join" | "marker"> {
+  const { thresholds } = each.genuine;
+  if (!result.threshold.yesOrNo || each.id === "unprotected")
+    return { points: [-1, ...thresholds.keys()].map((at) => pointAt(each, at)), join: "line" };
+  return {
+    points: [pointAt(each, indexAt(thresholds, curveThresholds(result).value))],
+    join: "none",
+    marker: "circle",
+  };
+}
 
 function detAndRocOf(result: Result, traces: Trace[], cases: CurveCase[]): Figure[] {
   const most = (side: "genuine" | "impostor"): number => Math.max(...cases.map((each) => each[side].attempts));
@@ -56,7 +54,8 @@ export function tradeOffFigures({ results, result, threshold }: View): Figure[] 
     const eer = course.join === "line" ? (repeats?.values[0] ?? value) : undefined;
     return { ...STYLES[each.id], label: withFigure(CASE_TITLES[each.id], "EER", eer), ...course };
   });
-  const points = cases.filter(({ id }) => id !== "unprotected").map((each) => pointAt(each, threshold));
+  const position = indexAt(result.curves.thresholds, threshold);
+  const points = cases.filter(({ id }) => id !== "unprotected").map((each) => pointAt(each, position));
   const operating = result.threshold.yesOrNo ? [] : [thresholdTrace(thresholdText(threshold), points)];
   return detAndRocOf(result, [...curves, ...operating], cases);
 }

@@ -6,16 +6,7 @@ import { withRole } from "../lookup.ts";
 import type { View } from "../view.ts";
 import { thresholdGuides } from "./attacks.ts";
 import { axisOver, heightsOf, sharesOver } from "./axes.ts";
-import {
-  type Figure,
-  firstRepeatNote,
-  type Guide,
-  type Point,
-  type Range,
-  type Style,
-  type Trace,
-  type Words,
-} from "./chart.ts";
+import { type Figure, firstRepeatNote, type Guide, type Point, type Style, type Trace, type Words } from "./chart.ts";
 import { BLUE, GREEN, INK, VERMILION } from "./styles.ts";
 
 const FEWEST_BINS = 16;
@@ -37,19 +28,19 @@ function countBelow(curve: Curve, edge: number): number {
 }
 
 /** Each bin holds equally many multiples of `unit`, or the bars would alternate. */
-function wholeEdges([low, high]: Range, bins: number, unit: number): number[] {
+function wholeEdges([low, high]: number[], bins: number, unit: number): number[] {
   const values = Math.round((high - low) / unit) + 1;
   const each = Math.ceil(values / bins);
   return Array.from({ length: Math.ceil(values / each) + 1 }, (_, index) => low + (index * each - 0.5) * unit);
 }
 
-const evenEdges = ([low, high]: Range, bins: number): number[] =>
+const evenEdges = ([low, high]: number[], bins: number): number[] =>
   Array.from({ length: bins + 1 }, (_, index) =>
     index === bins && high > low ? high : low + ((high - low || 1) * index) / bins,
   );
 
 /** The left edge and the height of each bar. With `unit`, distances are its multiples. */
-export function histogram(curve: Curve, span: Range, bins: number, unit?: number): Point[] {
+export function histogram(curve: Curve, span: number[], bins: number, unit?: number): Point[] {
   const edges = unit ? wholeEdges(span, bins, unit) : evenEdges(span, bins);
   const countTo = unit ? acceptedCountAt : countBelow;
   const below = edges.map((edge, index) => (index === 0 ? 0 : countTo(curve, edge)));

@@ -1,7 +1,9 @@
+import { runsOf } from "../lookup.ts";
 import { type Content, markup } from "../markup.ts";
 import { shortened } from "../text.ts";
 import type { Figure, Guide, Trace } from "./chart.ts";
-import { band, fill, marker, type Pixel, SMALL_SIZE, stroke, text, textWidth } from "./marks.ts";
+import { band, fill, marker, type Pixel, stroke, text, textWidth } from "./marks.ts";
+import { SMALL_SIZE } from "./styles.ts";
 
 const ROW = 13;
 const SWATCH = 18;
@@ -9,23 +11,16 @@ const GAP = 4;
 const GUTTER = 6;
 const LONGEST_LABEL = 52;
 
-interface Item {
-  entry: Trace | Guide;
-  label: string;
-}
+type Entry = (Trace | Guide) & { label: string };
 
-function columnsOf(items: Item[], rows: number): Item[][] {
-  const columns: Item[][] = [];
-  items.forEach((item, index) => {
-    const column = columns[columns.length - 1];
-    const needed = items[index + 1]?.entry.isCompanion ? 2 : 1;
-    if (column && (item.entry.isCompanion || column.length + needed <= rows)) column.push(item);
-    else columns.push([item]);
-  });
-  return columns;
-}
+/** A companion stays under its trace. */
+const columnsOf = (entries: Entry[], rows: number): Entry[][] =>
+  runsOf(
+    entries,
+    (column, { isCompanion }, k) => isCompanion || column.length + (entries[k + 1]?.isCompanion ? 2 : 1) <= rows,
+  );
 
-function swatch(entry: Trace | Guide, [x, y]: Pixel): Content {
+function swatch(entry: Entry, [x, y]: Pixel): Content {
   const box = `M${x},${y - 5}h${SWATCH}v10h${-SWATCH}Z`;
   if ("x" in entry) return entry.to === undefined ? stroke(`M${x + SWATCH / 2},${y - 6}v12`, entry, 1.1) : band(box);
   if (entry.join === "area") return [fill(box, entry.colour), stroke(box, entry, 1.2)];
@@ -36,11 +31,11 @@ function swatch(entry: Trace | Guide, [x, y]: Pixel): Content {
 export function drawLegend(figure: Figure, top: number, width: number): { content: Content; height: number } {
   const drawn = figure.traces.filter(({ points }) => points.length > 0);
   const entries = [...drawn, ...(figure.guides ?? [])].flatMap((entry) =>
-    entry.label ? { entry, label: shortened(entry.label, LONGEST_LABEL) } : [],
+    entry.label ? { ...entry, label: shortened(entry.label, LONGEST_LABEL) } : [],
   );
-  const widthOf = (column: Item[]): number =>
+  const widthOf = (column: Entry[]): number =>
     Math.ceil(SWATCH + GAP + Math.max(...column.map(({ label }) => textWidth(label, SMALL_SIZE))) + GUTTER);
-  const total = (columns: Item[][]): number => columns.reduce((sum, each) => sum + widthOf(each), -GUTTER);
+  const total = (columns: Entry[][]): number => columns.reduce((sum, each) => sum + widthOf(each), -GUTTER);
 
   let rows = 1;
   while (rows < entries.length && total(columnsOf(entries, rows)) > width - GUTTER) rows++;
@@ -48,9 +43,9 @@ export function drawLegend(figure: Figure, top: number, width: number): { conten
   const margin = Math.max(GAP, Math.round((width - total(columns)) / 2));
   const content = columns.map((column, at) => {
     const left = margin + total(columns.slice(0, at)) + GUTTER;
-    return column.map(({ entry, label }, row) => {
+    return column.map((entry, row) => {
       const middle = top + (row + 0.5) * ROW;
-      const words = text(label, [left + SWATCH + GAP, middle + 3.5], markup`font-size="${SMALL_SIZE}"`);
+      const words = text(entry.label, [left + SWATCH + GAP, middle + 3.5], markup`font-size="${SMALL_SIZE}"`);
       return [swatch(entry, [left, middle]), words];
     });
   });

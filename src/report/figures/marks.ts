@@ -3,10 +3,8 @@ import * as d3 from "d3-shape";
 import { type Content, type Markup, markup } from "../markup.ts";
 import type { AxisScale } from "./axes.ts";
 import type { Guide, Marker, Style, Tile, Trace } from "./chart.ts";
-import { INK, VERMILION } from "./styles.ts";
+import { FONT_SIZE, INK, VERMILION } from "./styles.ts";
 
-export const FONT_SIZE = 11;
-export const SMALL_SIZE = 10;
 const BAND_COLOUR = "#ececec";
 const AREA_OPACITY = 0.22;
 const WHISKER_OPACITY = 0.45;
@@ -54,8 +52,7 @@ export function marker([x, y]: Pixel, { marker: shape, colour, hollow }: Style):
 
 /** Drops the points that leave no trace: most of a curve is flat. */
 function visible(pixels: Pixel[], join: Trace["join"]): Pixel[] {
-  if (join === "line")
-    return pixels.filter(([x, y], index) => x !== pixels[index - 1]?.[0] || y !== pixels[index - 1][1]);
+  if (join === "line") return pixels.filter(([x, y], k) => x !== pixels[k - 1]?.[0] || y !== pixels[k - 1][1]);
   const lastOfColumn = pixels.filter(([x], index) => index === 0 || x !== pixels[index + 1]?.[0]);
   return lastOfColumn.filter(([, y], index, all) => index === all.length - 1 || y !== all[index - 1]?.[1]);
 }
@@ -74,7 +71,7 @@ export function drawTrace(trace: Trace, x: AxisScale, y: AxisScale): Content {
     whiskers.length > 0 &&
       markup`<path d="${whiskers.join("")}" stroke="${colour}" stroke-opacity="${WHISKER_OPACITY}"/>`,
     join !== "none" && stroke(path, trace, join === "area" ? 1.2 : undefined),
-    pixels.map((pixel) => marker(pixel, trace)),
+    trace.marker && pixels.map((pixel) => marker(pixel, trace)),
   ];
 }
 

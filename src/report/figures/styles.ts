@@ -30,3 +30,6 @@ export const companion = (style: Style, kind = 1): Style => ({
   hollow: true,
   isCompanion: true,
 });
+
+export const FONT_SIZE = 11;
+export const SMALL_SIZE = 10;

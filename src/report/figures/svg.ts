@@ -4,18 +4,8 @@ import { shortened } from "../text.ts";
 import { type AxisScale, scaleOf, ticksOf } from "./axes.ts";
 import type { Axis, Figure } from "./chart.ts";
 import { drawLegend } from "./legend.ts";
-import {
-  drawGuide,
-  drawTiles,
-  drawTrace,
-  FONT_SIZE,
-  type Pixel,
-  SMALL_SIZE,
-  stroke,
-  text,
-  textWidth,
-} from "./marks.ts";
-import { GREY, INK } from "./styles.ts";
+import { drawGuide, drawTiles, drawTrace, type Pixel, stroke, text, textWidth } from "./marks.ts";
+import { FONT_SIZE, GREY, INK, SMALL_SIZE } from "./styles.ts";
 
 /** 8.9 cm, a column of a two-column paper. The smallest text is then 7.5 pt. */
 const WIDTH = 336;

@@ -60,10 +60,9 @@ function seriesFigure({ series, threshold }: Result, { id, name, title, caption,
   }
   const changes = course.some(({ metric }) => metric.control && metric.attacker !== course[0].metric.attacker);
   const remark = changes ? " The best attacker changes along the curve, and its control with it." : "";
+  const words = { name, title, caption: caption + remark };
   const axis = countAxis(x, efforts, isAgainstShare ? percent : String);
-  return [
-    trendFigure({ name, title, caption: caption + remark }, axis, { label: y, isShare: kind === "rate" }, traces),
-  ];
+  return [trendFigure(words, axis, { label: y, isShare: kind === "rate" }, traces)];
 }
 
 const seriesFigures = ({ results, result }: View, ofAccuracy: boolean): Figure[] =>

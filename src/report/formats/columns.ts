@@ -1,4 +1,6 @@
 /** Tables and paragraphs as fixed-width text. */
+import { sum } from "../../core/lists.ts";
+import { runsOf } from "../lookup.ts";
 import type { PrintedTable, TableCell } from "../tables/table.ts";
 import { plain, shortened } from "../text.ts";
 
@@ -11,21 +13,6 @@ export function paragraph(text: string, width: number, lead = ""): string[] {
   const room = Math.max(10, width - lead.length);
   const lines = plain(text).match(new RegExp(`\\S.{0,${room - 1}}(?= |$)|\\S{${room}}`, "gu")) ?? [];
   return lines.map((line, index) => (index === 0 ? lead : " ".repeat(lead.length)) + line.trimEnd());
-}
-
-/** The columns that fit beside the labels, then the next ones, and so on. */
-function columnRuns(widths: number[], room: number, gutter: number): number[][] {
-  const runs: number[][] = [];
-  let left = 0;
-  widths.forEach((width, column) => {
-    if (width + gutter > left) {
-      runs.push([]);
-      left = room;
-    }
-    runs[runs.length - 1].push(column);
-    left -= width + gutter;
-  });
-  return runs;
 }
 
 function textOf({ text, evidence, interval, marks }: TableCell): string {
@@ -53,7 +40,9 @@ export function tableBlocks(table: PrintedTable, width: number): string[][] {
     ),
   );
   const widths = headers.map((header, i) => Math.max(cellWidths[i], ...header.map(({ length }) => length)));
-  const runsWith = (gutter: number): number[][] => columnRuns(widths, width - labelWidth, gutter);
+  // The columns that fit beside the labels, then the next ones, and so on.
+  const runsWith = (gutter: number): number[][] =>
+    runsOf([...widths.keys()], (run, next) => sum([...run, next].map((k) => widths[k] + gutter)) <= width - labelWidth);
   const gutter = runsWith(GUTTER).length > 1 && runsWith(1).length === 1 ? 1 : GUTTER;
 
   return runsWith(gutter).map((run) => {

@@ -44,7 +44,7 @@ function commandFor(letter: string): string {
 export const latexText = (text: string): string =>
   plain(text)
     .normalize()
-    .replace(/-(?=-)|[^-]/gu, (letter) => (letter === "-" ? "-{}" : commandFor(letter)));
+    .replace(/-(?=-)|[^-a-zA-Z\d .,]/gu, (letter) => (letter === "-" ? "-{}" : commandFor(letter)));
 
 /** For text of our own that holds numbers: real minus signs and powers of ten. */
 export const latexNumbers = (text: string): string =>

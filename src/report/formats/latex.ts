@@ -1,5 +1,7 @@
 /** Tables as booktabs floats, to be `\input` into a paper. */
+import { sum } from "../../core/lists.ts";
 import { decimal, percent } from "../../core/wording.ts";
+import { runsOf } from "../lookup.ts";
 import { cellText, type PrintedTable, printed, type Table, type TableCell, type TableRow } from "../tables/table.ts";
 import { latexNumbers, latexText } from "./latex-text.ts";
 
@@ -61,25 +63,17 @@ function setRow({ kind, label, cells }: TableRow, columns: number): SetRow {
   return { kind, height: height + SMALL_LINE, source: `${values}[-3pt]\n${["", ...small].join(" & ")}${END}` };
 }
 
-const heightOf = (rows: SetRow[]): number => rows.reduce((sum, { height }) => sum + height, 0);
-
-/** Rows that stay together: a row with its heading and, up to half a page, its details. */
-function runsOf(rows: SetRow[]): SetRow[][] {
-  const runs: SetRow[][] = [];
-  for (const [index, row] of rows.entries()) {
-    const run = runs.at(-1);
-    const belongs = row.kind === "detail" || rows[index - 1]?.kind === "heading";
-    if (run && belongs && heightOf([...run, row]) <= MOST_LINES / 2) run.push(row);
-    else runs.push([row]);
-  }
-  return runs;
-}
+const heightOf = (rows: SetRow[]): number => sum(rows.map(({ height }) => height));
 
 /** Into parts of about one height, each under the heading in force. The last leaves `notesHeight` lines free. */
 function pagesOf(rows: SetRow[], notesHeight: number): SetRow[][] {
   const total = heightOf(rows) + notesHeight;
   const share = total / Math.ceil(total / MOST_LINES);
-  const runs = runsOf(rows);
+  // A row stays with its heading and, up to half a page, with its details.
+  const runs = runsOf(rows, (run, row, index) => {
+    const belongs = row.kind === "detail" || rows[index - 1].kind === "heading";
+    return belongs && heightOf([...run, row]) <= MOST_LINES / 2;
+  });
   const pages: SetRow[][] = [[]];
   for (const run of runs) {
     const used = heightOf(pages[pages.length - 1]);
@@ -117,7 +111,7 @@ function headLines({ columns, rows, spans }: PrintedTable): string[] {
 
 function widthOf({ columns, rows }: Table): number {
   const lines = [columns, ...rows.map(({ label, cells }) => [label, ...cells.map(cellText)])];
-  return columns.reduce((sum, _, column) => sum + 1 + Math.max(...lines.map((line) => line[column]?.length ?? 0)), 0);
+  return sum(columns.map((_, column) => 1 + Math.max(...lines.map((line) => line[column]?.length ?? 0))));
 }
 
 export function latexTable(given: Table, label: string): string {
@@ -131,6 +125,8 @@ export function latexTable(given: Table, label: string): string {
   const rows = table.rows.map((row) => setRow(row, table.columns.length));
   const pages = pagesOf(rows, notes.join().length / NOTE_LINE);
   const float = widthOf(table) > ONE_COLUMN ? "table*" : "table";
+  const footer =
+    notes.length > 0 ? ["\\par\\smallskip\\parbox{\\linewidth}{\\scriptsize\\raggedright", ...notes, "}"] : [];
   const floats = pages.flatMap((part, page) => [
     `\\begin{${float}}`,
     "\\centering\\small\\sloppy\\setlength{\\tabcolsep}{4pt}\\setlength{\\belowcaptionskip}{4pt}",
@@ -141,9 +137,7 @@ export function latexTable(given: Table, label: string): string {
     ...part.map(({ source }) => source),
     "\\bottomrule",
     "\\end{tabular}}",
-    ...(page === pages.length - 1 && notes.length > 0
-      ? ["\\par\\smallskip\\parbox{\\linewidth}{\\scriptsize\\raggedright", ...notes, "}"]
-      : []),
+    ...(page === pages.length - 1 ? footer : []),
     `\\end{${float}}`,
   ]);
   return `${["% Needs \\usepackage{booktabs,graphicx}", ...floats].join("\n")}\n`;

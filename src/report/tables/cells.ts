@@ -1,10 +1,10 @@
-/** A study's figures as cells. */
+/** A study's figures as cells and rows. */
 import { counted, formatCount, percent, thresholdText } from "../../core/wording.ts";
 import type { Estimate, MetricDefinition, Result, Results } from "../../study/results/results.ts";
 import { type Spelling, spellingOf } from "../../study/results/spelling.ts";
 import { differsInGap, type ReadingName, readingOf } from "../estimates.ts";
 import { sentence } from "../text.ts";
-import { BLANK, numberCell, type TableCell } from "./table.ts";
+import { BLANK, numberCell, type TableCell, type TableRow } from "./table.ts";
 
 export const barCell = (rate: number | undefined): TableCell => ({ ...numberCell(rate, percent), share: rate });
 
@@ -38,3 +38,9 @@ export function readingCell(estimate: Estimate | undefined, name: ReadingName, s
 
 export const gapCell = (estimate: Estimate | undefined, spell: Spelling = percent): TableCell =>
   differsInGap(estimate) ? readingCell(estimate, "worstInGap", spell) : BLANK;
+
+export const heading = (label: string): TableRow => ({ kind: "heading", label, cells: [] });
+
+/** No row at all when it has nothing to say. */
+export const rowIfAny = (kind: TableRow["kind"], label: string, cells: TableCell[]): TableRow[] =>
+  cells.some(({ text }) => text !== "") ? [{ kind, label, cells }] : [];

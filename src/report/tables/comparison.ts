@@ -8,13 +8,12 @@ import { choiceLabel, datasetLabel, resultTitleOf, settingLabel } from "../label
 import { datasetRecordOf, distinct, familyOf, groupBy, missesFrr, ranked, withinTries, withRole } from "../lookup.ts";
 import { assumptionOf } from "../verdict-words.ts";
 import type { View } from "../view.ts";
-import { sizeCell, valueCell } from "./cells.ts";
+import { rowIfAny, sizeCell, valueCell } from "./cells.ts";
 import { settingNotes } from "./notes.ts";
 import {
   BLANK,
   numberCell,
   proseCell,
-  rowIfAny,
   type Table,
   type TableCell,
   type TableRow,

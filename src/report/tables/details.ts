@@ -1,17 +1,9 @@
 /** Everything known about each metric of one result, and each rate at any other threshold. */
 import { counted, formatCount, percent, thresholdText } from "../../core/wording.ts";
-import type { Metric, MetricDefinition, Result, Verdict } from "../../study/results/results.ts";
+import type { Metric, MetricDefinition } from "../../study/results/results.ts";
 import { type Spelling, spellingOf } from "../../study/results/spelling.ts";
 import { acceptedAt, attackCurve, type Curve, curveOf, errorsAt, strangersCurve } from "../curves.ts";
-import {
-  differsInGap,
-  estimateIn,
-  type MetricPart,
-  PARTS,
-  partLabel,
-  READINGS,
-  type ReadingName,
-} from "../estimates.ts";
+import { decidingAnchor, estimateIn, PARTS, partLabel, READINGS, readingAnchor } from "../estimates.ts";
 import { metricLabel, pathOf, resultLabel } from "../labels.ts";
 import { inReadingOrder, repeatsOf } from "../lookup.ts";
 import { capitalised, sentence } from "../text.ts";
@@ -20,8 +12,6 @@ import type { View } from "../view.ts";
 import { barCell, gapCell, readingCell, thresholdCell, valueCell } from "./cells.ts";
 import { describeTrials, meanThresholdNotes, settingNotes, termNotes, zeroEvidence } from "./notes.ts";
 import { BLANK, numberCell, proseCell, type Table, type TableRow, withoutBlankColumns } from "./table.ts";
-
-const anchorOf = (id: string, part: MetricPart, reading: ReadingName): string => `metric-${id}-${part}-${reading}`;
 
 function evidenceOf(estimate: Metric, spell: Spelling): string {
   const { value, reason, successes, attempts, subjects, exact, floor, attacker, attackers = [], repeats } = estimate;
@@ -43,18 +33,6 @@ function evidenceOf(estimate: Metric, spell: Spelling): string {
   return parts.filter(Boolean).join("; ");
 }
 
-/** The cell that holds the figure which decided a verdict. */
-export function decidingAnchor(result: Result, { metric = "", property, value }: Verdict): string {
-  // Access goes by the accounts opened, and by the control where blind guesses did better than the attack.
-  const parts: MetricPart[] = property === "access" ? ["opened", "itself", "control"] : ["itself"];
-  for (const part of parts) {
-    const estimate = estimateIn(result.metrics[metric], part);
-    if (differsInGap(estimate) && estimate?.worstInGap === value) return anchorOf(metric, part, "worstInGap");
-    if (estimate && estimate.value === value) return anchorOf(metric, part, "value");
-  }
-  return anchorOf(metric, "itself", "value");
-}
-
 function metricRows({ results, result, threshold }: View, definition: MetricDefinition): TableRow[] {
   const spell = spellingOf(definition, results.results);
   const { yesOrNo } = result.threshold;
@@ -69,7 +47,7 @@ function metricRows({ results, result, threshold }: View, definition: MetricDefi
       { ...valueCell(estimate, spell), footnotes: [] },
       gapCell(estimate, spell),
       readingCell(estimate, "atStolenKeyEer", spell),
-    ].map((cell, column) => ({ ...cell, anchor: anchorOf(definition.id, part, READINGS[column]) }));
+    ].map((cell, column) => ({ ...cell, anchor: readingAnchor(definition.id, part, READINGS[column]) }));
     const decided = verdicts
       .filter((verdict) => figures.some(({ anchor }) => anchor === decidingAnchor(result, verdict)))
       .map((verdict) => `${verdictLabel(verdict, yesOrNo)}: ${verdict.level}. `);

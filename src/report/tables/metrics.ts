@@ -1,23 +1,15 @@
 /** Measures against what they were measured on: code sizes, or numbers of stolen templates. */
 import { decimal, formatCount, percent } from "../../core/wording.ts";
-import type { Accuracy, Estimate, Metric, MetricDefinition, Result, Results } from "../../study/results/results.ts";
+import type { Accuracy, Estimate, Metric, Result, Results } from "../../study/results/results.ts";
 import { type Spelling, spellingOf } from "../../study/results/spelling.ts";
 import { CASE_TITLES, CASES, type CaseId } from "../curves.ts";
 import { estimateIn, PARTS, partLabel } from "../estimates.ts";
 import { datasetLabel, lengthLabel, metricLabel, pathOf, resultLabel, sizeLabel, sweepLabel } from "../labels.ts";
 import { comparedMetrics, distinct, excludesZero, inReadingOrder, isOfTheNine, sweeps, withRole } from "../lookup.ts";
 import type { View } from "../view.ts";
-import { gapCell, readingCell, valueCell } from "./cells.ts";
+import { gapCell, heading, readingCell, rowIfAny, valueCell } from "./cells.ts";
 import { settingNotes, termNotes, zeroNotes } from "./notes.ts";
-import {
-  heading,
-  numberCell,
-  rowIfAny,
-  type Table,
-  type TableCell,
-  type TableRow,
-  withoutBlankColumns,
-} from "./table.ts";
+import { numberCell, type Table, type TableCell, type TableRow, withoutBlankColumns } from "./table.ts";
 
 const PAIRED_NOTE =
   "Each scheme at its own threshold, against the baseline of the nearest template size. Rates differ by percentage " +
@@ -67,20 +59,21 @@ function attackerRows(metrics: Across, spell: Spelling): TableRow[] {
   );
 }
 
-/** What the nine leave out. Those of them recur that have more to show: accounts opened, an exact value, a floor. */
-function furtherMetrics(results: Results, sweep: Result[]): MetricDefinition[] {
-  const hasMore = ({ id }: MetricDefinition): boolean =>
-    sweep.some(({ metrics }) => (metrics[id]?.floor ?? metrics[id]?.exact ?? metrics[id]?.opened) !== undefined);
-  return inReadingOrder(results).filter((each) => !isOfTheNine(each) || hasMore(each));
-}
+/** One of the nine recurs among the further metrics if it has accounts opened, an exact value or a floor to show. */
+const hasMore = ({ metrics }: Result, id: string): boolean =>
+  (metrics[id]?.floor ?? metrics[id]?.exact ?? metrics[id]?.opened) !== undefined;
 
-/** Metrics that were `asked` for by name come without each attacker's score. */
-export function furtherMetricTable(results: Results, sweep: Result[], asked?: MetricDefinition[]): Table {
-  const shown = asked ?? furtherMetrics(results, sweep);
+/** A brief one has only the metrics that --metrics names, and no attacker's score. */
+export function furtherMetricTable(results: Results, sweep: Result[], isBrief = false): Table {
+  const named = [results.options.metrics].flat().map((name) => String(name).toLowerCase());
+  const shown = inReadingOrder(results).filter((each) => {
+    if (isBrief) return !isOfTheNine(each) && named.includes(each.id.toLowerCase());
+    return !isOfTheNine(each) || sweep.some((result) => hasMore(result, each.id));
+  });
   const rows = shown.flatMap((each) => {
     const metrics = sweep.map((result) => result.metrics[each.id]);
     const spell = spellingOf(each, results.results);
-    return [...rowsOf(results, metricLabel(each), metrics, spell), ...(asked ? [] : attackerRows(metrics, spell))];
+    return [...rowsOf(results, metricLabel(each), metrics, spell), ...(isBrief ? [] : attackerRows(metrics, spell))];
   });
   return {
     name: ["further-metrics", sweep[0].dataset, sweep[0].scheme],
@@ -120,10 +113,8 @@ function differenceTable(results: Results, sweep: Result[]): Table | undefined {
     const spell = spellingOf(definition, results.results);
     const values = estimates.map((each) => marked(valueCell(each, spell), each?.interval));
     const strict = estimates.map((each) => marked(readingCell(each, "atStolenKeyEer"), each?.atStolenKeyEerInterval));
-    return [
-      rowIfAny("main", metricLabel(definition), values),
-      rowIfAny("detail", "at the stolen-key EER", strict),
-    ].flat();
+    const main = rowIfAny("main", metricLabel(definition), values);
+    return [...main, ...rowIfAny("detail", "at the stolen-key EER", strict)];
   });
   const baselines = sweep.map((result) => numberCell(result.differences?.bits, formatCount));
   return {

@@ -6,9 +6,9 @@ import { choiceLabel, lengthLabel, metricLabel, ruleLabel, sweepLabel } from "..
 import { groupBy, nineOf, repeatsOf, sweeps } from "../lookup.ts";
 import { sentence } from "../text.ts";
 import { isSliderMoved, type View } from "../view.ts";
-import { barCell, gapCell, metricCell, thresholdCell, valueCell } from "./cells.ts";
+import { barCell, gapCell, heading, metricCell, rowIfAny, thresholdCell, valueCell } from "./cells.ts";
 import { meanThresholdNotes, settingNotes, termNotes, zeroNotes } from "./notes.ts";
-import { BLANK, heading, numberCell, rowIfAny, type Table, type TableRow } from "./table.ts";
+import { BLANK, numberCell, type Table, type TableRow } from "./table.ts";
 
 const legendOf = (each: MetricDefinition): string => metricLabel(each) + (each.id === "A2" ? " (own-key FAR)" : "");
 

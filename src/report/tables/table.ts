@@ -69,12 +69,6 @@ export function numberCell(value: number | undefined, spell: Spelling, interval?
 
 export const cellText = ({ text, evidence }: TableCell): string => (evidence ? `${text}: ${evidence}` : text);
 
-export const heading = (label: string): TableRow => ({ kind: "heading", label, cells: [] });
-
-/** No row at all when it has nothing to say. */
-export const rowIfAny = (kind: TableRow["kind"], label: string, cells: TableCell[]): TableRow[] =>
-  cells.some(({ text }) => text !== "") ? [{ kind, label, cells }] : [];
-
 export function withoutBlankColumns(table: Table): Table {
   const isUsed = (_: unknown, column: number): boolean => table.rows.some(({ cells }) => cells[column]?.text);
   const [corner, ...columns] = table.columns;

@@ -3,15 +3,15 @@ import { counted, percent } from "../../core/wording.ts";
 import type { Leak, Result, Results, Verdict } from "../../study/results/results.ts";
 import { spellingOf } from "../../study/results/spelling.ts";
 import { LEAKS } from "../../study/verdicts/leaks.ts";
+import { decidingAnchor } from "../estimates.ts";
 import { choiceLabel, datasetLabel, pathOf, resultLabel, resultTitleOf, ruleLabel } from "../labels.ts";
 import { byDataset, definitionById, distinct, groupBy, sweeps } from "../lookup.ts";
 import { capitalised } from "../text.ts";
 import { assumptionOf, HARMS, leakWords, verdictLabel, verdictsOf } from "../verdict-words.ts";
 import type { View } from "../view.ts";
-import { metricCell, thresholdCell } from "./cells.ts";
-import { decidingAnchor } from "./details.ts";
+import { heading, metricCell, rowIfAny, thresholdCell } from "./cells.ts";
 import { meanThresholdNotes, repeatNotes } from "./notes.ts";
-import { BLANK, heading, levelCell, proseCell, rowIfAny, type Table, type TableCell, type TableRow } from "./table.ts";
+import { BLANK, levelCell, proseCell, type Table, type TableCell, type TableRow } from "./table.ts";
 
 const HOLDS_NOTE = "“Holds” means that no attack tried here broke it; a better attack may exist.";
 

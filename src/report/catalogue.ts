@@ -9,10 +9,11 @@ import { distanceFigure, linkabilityFigure, revocabilityFigure, unprotectedFigur
 import { accuracySeriesFigures, effortFigures, sizeFigures, sweepFigure } from "./figures/trends.ts";
 import { datasetLabel, pathOf, resultLabel, sweepLabel } from "./labels.ts";
 import { bestResults, distinct, familyOf, groupBy } from "./lookup.ts";
-import { allSizesTable, comparisonTable, rankingTable, sweepTable } from "./tables/comparison.ts";
+import { allSizesTable, comparisonTable, sweepTable } from "./tables/comparison.ts";
 import { detailTable } from "./tables/details.ts";
 import { accuracyTable, differenceTables, furtherMetricTable, multiplicityTable } from "./tables/metrics.ts";
 import { nineMetricTable } from "./tables/nine-metrics.ts";
+import { rankingTable } from "./tables/ranking.ts";
 import { hasRows, type Table } from "./tables/table.ts";
 import { gridTable, reasonTable, requirementTable, threatTable, verdictTable } from "./tables/verdicts.ts";
 import { type View, viewAt } from "./view.ts";

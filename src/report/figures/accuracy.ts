@@ -27,13 +27,10 @@ const pointAt = ({ genuine, impostor }: CurveCase, position: number): Point => (
 /** A matcher that answers yes or no has one point, and no curve. */
 function courseOf(result: Result, each: CurveCase): Pick<Trace, "points" | "join" | "marker"> {
   const { thresholds } = each.genuine;
-  if (!result.threshold.yesOrNo || each.id === "unprotected")
-    return { points: [-1, ...thresholds.keys()].map((at) => pointAt(each, at)), join: "line" };
-  return {
-    points: [pointAt(each, indexAt(thresholds, curveThresholds(result).value))],
-    join: "none",
-    marker: "circle",
-  };
+  const isPoint = result.threshold.yesOrNo && each.id !== "unprotected";
+  const positions = isPoint ? [indexAt(thresholds, curveThresholds(result).value)] : [-1, ...thresholds.keys()];
+  const points = positions.map((position) => pointAt(each, position));
+  return isPoint ? { points, join: "none", marker: "circle" } : { points, join: "line" };
 }
 
 function detAndRocOf(result: Result, traces: Trace[], cases: CurveCase[]): Figure[] {

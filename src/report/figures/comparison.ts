@@ -4,7 +4,7 @@ import type { Result } from "../../study/results/results.ts";
 import { readingOf } from "../estimates.ts";
 import { metricLabel } from "../labels.ts";
 import { comparedMetrics, excludesZero, familyOf, groupBy, missesFrr, withinTries } from "../lookup.ts";
-import { FRONT_NOTE, isOnFront } from "../tables/comparison.ts";
+import { FRONT_NOTE, isOnFront } from "../tables/ranking.ts";
 import { shortened } from "../text.ts";
 import type { View } from "../view.ts";
 import { rateAxis, rowAxis, rowPoints, sharesOver } from "./axes.ts";

@@ -15,10 +15,10 @@ type Entry = (Trace | Guide) & { label: string };
 
 /** A companion stays under its trace. */
 const columnsOf = (entries: Entry[], rows: number): Entry[][] =>
-  runsOf(
-    entries,
-    (column, { isCompanion }, k) => isCompanion || column.length + (entries[k + 1]?.isCompanion ? 2 : 1) <= rows,
-  );
+  runsOf(entries, (column, { isCompanion }, index) => {
+    const needed = entries[index + 1]?.isCompanion ? 2 : 1;
+    return isCompanion || column.length + needed <= rows;
+  });
 
 function swatch(entry: Entry, [x, y]: Pixel): Content {
   const box = `M${x},${y - 5}h${SWATCH}v10h${-SWATCH}Z`;

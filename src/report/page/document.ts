@@ -1,13 +1,18 @@
+/** The report as a page of its own, and its answer as a part of another. */
 import { counted, listed } from "../../core/wording.ts";
 import type { Results } from "../../study/results/results.ts";
 import { SECTIONS } from "../catalogue.ts";
+import { htmlTable } from "../formats/html.ts";
 import { script, scriptHash, style } from "../generated/page.ts";
 import { datasetLabel, describeDataset, SYNTHETIC_NOTICE } from "../labels.ts";
-import { distinct, familyOf } from "../lookup.ts";
-import { Markup, markup } from "../markup.ts";
+import { byDataset, distinct, familyOf } from "../lookup.ts";
+import { type Content, Markup, markup } from "../markup.ts";
+import { sweepTable } from "../tables/comparison.ts";
+import { hasRows, type Table } from "../tables/table.ts";
+import { gridTable, requirementTable } from "../tables/verdicts.ts";
 import { upgraded } from "../upgrade.ts";
-import { viewOf } from "../view.ts";
-import { sectionBody } from "./blocks.ts";
+import { viewAt, viewOf } from "../view.ts";
+import { accuracyLine, adviceList, findingList, sectionBody } from "./blocks.ts";
 import { selectors, slider } from "./controls.ts";
 
 const POLICY = `default-src 'none'; script-src 'sha256-${scriptHash}'; style-src 'unsafe-inline'; img-src data:`;
@@ -85,4 +90,21 @@ export function reportHtml(stored: Results): string {
     </body>
     </html>
 `.source;
+}
+
+const tablesOf = (...tables: (Table | undefined)[]): Content => tables.filter(hasRows).map((table) => htmlTable(table));
+
+/** The answer as HTML to put into another page, such as a notebook. It has no script, and its style stays inside it. */
+export function answerHtml(stored: Results): string {
+  const results = upgraded(stored);
+  const answers = byDataset(results).map(([{ dataset }]) => {
+    const best = viewOf(results, { dataset });
+    const schemes = distinct([best.result, ...best.peers]).map((result) => viewAt(results, result));
+    const verdicts = schemes.map((view) => [tablesOf(sweepTable(view), gridTable(view)), accuracyLine(view)]);
+    return [adviceList(best), verdicts, findingList(best)];
+  });
+  const requirements = tablesOf(requirementTable(results));
+  const scoped = new Markup(`.btpeval { padding: 0.5rem; ${style.replaceAll(":root", "&")} }`);
+  return markup`<meta charset="utf-8"><div class="btpeval"><style>${scoped}</style>${answers}${requirements}</div>\n`
+    .source;
 }

@@ -2,8 +2,7 @@ import { join } from "node:path";
 import type { Results } from "../../study/results/results.ts";
 import { type FileOptions, studyFiles } from "../files.ts";
 import { resultsJson } from "../formats/json.ts";
-import { reportHtml } from "../page/document.ts";
-import { answerHtml } from "../page/fragment.ts";
+import { answerHtml, reportHtml } from "../page/document.ts";
 import { type FigureFormat, figureFiles } from "./figure-formats.ts";
 import { type Files, type Placed, placeFiles, REPORT_FILE, RESULTS_FILE } from "./output-folder.ts";
 

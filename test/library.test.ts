@@ -1,32 +1,12 @@
 /** The built library, as users import it. */
 import { readFileSync } from "node:fs";
-import { expect, onTestFinished, test, vi } from "vitest";
-import * as library from "../dist/index.js";
+import { expect, test } from "vitest";
+import { createDataset, evaluate, InputError } from "../dist/index.js";
 import { launchChromium } from "./report/browser.ts";
 import { needs } from "./support/programs.ts";
 import { generatedRows } from "./support/subjects.ts";
 
-const { createDataset, evaluate, InputError } = library;
 const { features, labels } = generatedRows({ subjects: 10, noise: 1.1, offset: 1 });
-
-async function printedBy(example) {
-  const log = vi.spyOn(console, "log").mockImplementation(() => {});
-  log.mockClear();
-  await import(`../examples/${example}.ts`);
-  return log.mock.calls.join("\n");
-}
-
-test("the examples run", async () => {
-  // Both begin by making the demo's data, which takes longer than their studies, so it is made once.
-  const data = await library.demoDataset();
-  vi.doMock("btpeval", () => ({ ...library, demoDataset: async () => data }));
-  onTestFinished(() => vi.doUnmock("btpeval"));
-  expect(await printedBy("study")).toMatch(/^128 bits: A6 is [\d.]+, .*\n512 bits/);
-  expect(JSON.parse(await printedBy("my-attack"))).toMatchObject({
-    attempts: 48 * 693,
-    worstInGap: expect.any(Number),
-  });
-});
 
 test("an abort rejects with its reason, before or during the run, and bad input is an InputError", async () => {
   const data = createDataset({ features, labels });

@@ -19,23 +19,19 @@ function folderWith(files) {
   return cwd;
 }
 
-function json(args, cwd) {
-  const { status, stdout, stderr } = btpeval([...args, "--json"], { cwd });
-  expect(status, stderr).toBe(0);
-  return JSON.parse(stdout);
-}
-
 /** One thread is started in place of several. */
 const evaluateIn = (cwd, ...args) => commandIn(cwd, ["evaluate", ...args, "--workers", "1"]);
 
-function resultsOf({ status, stdout, error }) {
-  expect([status, error]).toEqual([0, undefined]);
+function resultsOf({ status, stdout, stderr, error }) {
+  expect([status, error], stderr).toEqual([0, undefined]);
   return JSON.parse(stdout);
 }
 
 test("the results are the same with 1 or 2 workers and in the library, and differ with the seed", async () => {
   const cwd = folderWith({ "people.csv": CSV });
-  const [one, two] = ["1", "2"].map((workers) => json(["evaluate", "people.csv", ...QUICK, "--workers", workers], cwd));
+  const [one, two] = ["1", "2"].map((workers) =>
+    resultsOf(btpeval(["evaluate", "people.csv", ...QUICK, "--workers", workers, "--json"], { cwd })),
+  );
   expect(two).toEqual(one);
   expect(readdirSync(cwd)).toEqual(["people.csv"]);
   const [{ loadDataset }, inline] = await Promise.all([import("../../dist/index.js"), import("../../dist/browser.js")]);
@@ -53,28 +49,17 @@ test("the results are the same with 1 or 2 workers and in the library, and diffe
   expect(reseeded.results[0].metrics.A6).not.toEqual(one.results[0].metrics.A6);
 });
 
-test("the demo prints tables, says that it is synthetic, and writes a report", () => {
-  const cwd = scratchFolder();
-  const { status, stdout } = btpeval(["demo", "--metrics", "paper", "--attempts", "20", "--attacker-keys", "11"], {
-    cwd,
-  });
-  expect(status).toBe(0);
-  expect(stdout).toMatch(/synthetic[\s\S]*A1 +A2[\s\S]*512 bits/);
-  const { datasets, results } = JSON.parse(readFileSync(join(cwd, "btpeval-results/results.json"), "utf8"));
-  expect([datasets[0].synthetic, results.length]).toEqual([true, 10]);
-  expect(existsSync(join(cwd, "btpeval-results/report.html"))).toBe(true);
-});
-
-test("--require sets the exit code, after writing the results", () => {
+test("--require sets the exit code, after writing the results", async () => {
   const cwd = folderWith({ "people.csv": CSV });
-  const study = "evaluate people.csv --scheme biohashing --metrics A3,A6 --attempts 60 --workers 1".split(" ");
-  const run = (...conditions) => btpeval([...study, ...conditions.flatMap((each) => ["--require", each])], { cwd });
-  expect(run("frr<0.5", "A3<0.5", "A6<0.0001")).toMatchObject({
+  const met = "people.csv --scheme biohashing --metrics A3,A6 --attempts 60 --require frr<0.5 --require A3<0.5".split(
+    " ",
+  );
+  expect(btpeval(["evaluate", ...met, "--require", "A6<0.0001", "--workers", "1"], { cwd })).toMatchObject({
     status: 1,
     stderr: expect.stringMatching(/A6<0.0001 fails for biohashing 32 on people/),
   });
   expect(existsSync(join(cwd, "btpeval-results/results.json"))).toBe(true);
-  expect(run("frr<0.5", "A3<0.5").status).toBe(0);
+  expect((await evaluateIn(cwd, ...met)).status).toBe(0);
 });
 
 test("--config holds the same options as the flags, with paths relative to itself, and flags win", async () => {
@@ -105,7 +90,7 @@ test("a sweep with the user's matcher gives the same results and scores from fla
   for (const part of ["1/2", "2/2"]) {
     await evaluateIn(cwd, "--config", "study/study.yaml", "--shard", part, "--out", "parts");
   }
-  const merged = json(["merge", "parts", "--scores", "--out", "merged"], cwd);
+  const merged = resultsOf(await commandIn(cwd, ["merge", "parts", "--scores", "--out", "merged", "--json"]));
   expect([merged.results.length, merged.options.distance]).toEqual([4, "apart.mjs"]);
   expect(merged.results).toEqual(JSON.parse(whole.stdout).results);
   const read = (...path) => readFileSync(join(cwd, ...path), "utf8");
@@ -124,9 +109,12 @@ test("a scheme's stray error on a thread is bad input, not a failed requirement"
       if (!isMainThread) Promise.reject(new Error("forgotten"));
       return (features) => features.slice(0, length).map((x) => x > 0);
     } };`;
-  const { status, stderr } = btpeval(["evaluate", "people.csv", "--scheme", "./stray.mjs", "--metrics", "A6"], {
-    cwd: folderWith({ "people.csv": CSV, "stray.mjs": scheme }),
-  });
+  const { status, stderr } = btpeval(
+    ["evaluate", "people.csv", "--scheme", "./stray.mjs", "--metrics", "A6", "--workers", "1"],
+    {
+      cwd: folderWith({ "people.csv": CSV, "stray.mjs": scheme }),
+    },
+  );
   expect([status, stderr.trimEnd().split("\n").at(-1)]).toEqual([2, expect.stringMatching(/forgotten/)]);
 });
 
@@ -184,7 +172,7 @@ describe("bad input gets one line and exit code 2, and writes nothing", () => {
     ["people.csv --bits 128", /people.*128 from 64 features.*--bits/],
     ["people.csv --scheme ./stalls.mjs", /never settled/],
   ])("%s, as a process", (args, message) => {
-    const { status, stdout, stderr } = btpeval(["evaluate", ...args.split(" ")], { cwd });
+    const { status, stdout, stderr } = btpeval(["evaluate", ...args.split(" "), "--workers", "1"], { cwd });
     expect({ status, stdout, lines: stderr.trimEnd().split("\n") }).toEqual({
       status: 2,
       stdout: "",

@@ -16,6 +16,7 @@ describe.runIf(needs("chromium"))("report.html in Chromium", () => {
   let study: Results;
   let report: string;
   let tab: Page;
+  let visits = 0;
   let troubles = [];
 
   beforeAll(async () => {
@@ -43,18 +44,18 @@ describe.runIf(needs("chromium"))("report.html in Chromium", () => {
     return page;
   }
 
-  /** One tab serves all, since a new one costs more than the page itself. */
-  async function blank({ viewport = { width: 1280, height: 720 }, media = "screen" } = {}) {
-    await tab.goto("about:blank");
+  /** One tab serves all, since a new one costs more than the page itself. A new query loads the page afresh. */
+  async function open({ viewport = { width: 1280, height: 720 }, media = "screen" } = {}, fragment = "") {
     await tab.setViewportSize(viewport);
     await tab.emulateMedia({ media });
+    await tab.goto(`${pathToFileURL(report)}?${++visits}${fragment}`);
     return tab;
   }
 
-  async function open(options = {}, fragment = "") {
-    const page = await blank(options);
-    await page.goto(pathToFileURL(report).href + fragment);
-    return page;
+  async function blank() {
+    await tab.goto("about:blank");
+    await tab.emulateMedia({ media: "screen" });
+    return tab;
   }
 
   const firstResult = () => {
@@ -62,7 +63,8 @@ describe.runIf(needs("chromium"))("report.html in Chromium", () => {
     return study.results.find(({ scheme, bits }) => scheme === best.scheme && bits === best.bits);
   };
   const scrolled = (page) => page.evaluate(() => scrollY);
-  const choose = (page, name, label) => page.getByLabel(name, { exact: true }).selectOption({ label });
+  const choose = (page, name, label) =>
+    page.locator("#selectors").getByLabel(name, { exact: true }).selectOption({ label });
 
   /** Per row of the table of every metric: its label, and its cells by column. */
   const details = (page) =>

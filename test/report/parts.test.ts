@@ -7,7 +7,7 @@ import { drawTrace } from "../../src/report/figures/marks.ts";
 import { fileNamer } from "../../src/report/file-names.ts";
 import { latexNumbers } from "../../src/report/formats/latex-text.ts";
 import { markup } from "../../src/report/markup.ts";
-import { isOnFront } from "../../src/report/tables/comparison.ts";
+import { isOnFront } from "../../src/report/tables/ranking.ts";
 
 const seeded = { seed: 1 };
 

@@ -1,17 +1,17 @@
 /** What score files are read into. */
 
 import { InputError } from "../core/errors.ts";
+import { sum } from "../core/lists.ts";
+import { counted } from "../core/wording.ts";
 import { similarLabels } from "../data/datasets/checks.ts";
 import type { Warning } from "../data/datasets/dataset.ts";
 import { distinctCount, groupedBy, inNaturalOrder } from "../data/datasets/grouping.ts";
 import type { Names } from "../data/tables/columns.ts";
+import { eachTwoOf, type SubjectPairs, subjectsInNames } from "./subjects.ts";
 import { indicesWhere, picked } from "./typed-lists.ts";
 
 /** NaN stands for a comparison that failed. */
 export type ScoreValues = Float64Array | Float32Array;
-
-/** For each score, the subjects on its two sides, numbered from 0. */
-export type SubjectPairs = readonly [first: Int32Array, second: Int32Array];
 
 export interface LabelledScores {
   readonly genuine: ScoreValues;
@@ -67,7 +67,7 @@ function selection(all: Comparisons, indices: ArrayLike<number>): Comparisons {
 
 const MOST_CONDITIONS = 1000;
 
-export function splitByCondition(all: Comparisons, { field, values, codes }: Names): Map<string, LabelledScores> {
+function splitByCondition(all: Comparisons, { field, values, codes }: Names): Map<string, LabelledScores> {
   const count = distinctCount(values);
   if (count > MOST_CONDITIONS) {
     const cause = `${field.title} has ${count} values, and the limit for --by is ${MOST_CONDITIONS}`;
@@ -87,4 +87,31 @@ export function splitByKind({ scores, isGenuine, subjects, spellings, reading }:
   const message = similarLabels(new Set(spellings));
   const warnings = message ? [{ code: "similar-labels", message }] : [];
   return { ...both, subjects: { genuine: subjectsAt(genuine), impostor: subjectsAt(impostor) }, warnings };
+}
+
+/** A list of every pair compares each sample with itself. Such lines have one name twice, and all have one score. */
+function withoutSelfComparisons(comparisons: Comparisons): Comparisons {
+  const { scores, isGenuine, names } = comparisons;
+  const texts = names.filter(({ field, codes }) => field.kind === "text" && codes.length === scores.length);
+  for (const [a, b] of eachTwoOf(texts)) {
+    const isSelf = (i: number): boolean => a.values[a.codes[i]] === b.values[b.codes[i]];
+    const first = isGenuine.findIndex((genuine, i) => genuine === 1 && isSelf(i));
+    const isLikeFirst = (i: number): boolean => Math.abs(scores[i] - scores[first]) < 1e-3;
+    if (first < 0 || isGenuine.some((genuine, i) => isSelf(i) && !(genuine && isLikeFirst(i)))) continue;
+    const count = isGenuine.filter((_, i) => isSelf(i)).length;
+    // Names that agree on every genuine line are subjects.
+    if (count > 1 && count < sum(isGenuine))
+      return keepingOnly(comparisons, (i) => !isSelf(i), counted(count, "self-comparison"));
+  }
+  return comparisons;
+}
+
+export function scoresOfList(listed: Comparisons): LabelledScores {
+  const { isGenuine } = listed;
+  const others = isGenuine.includes(NEITHER) ? isGenuine.filter((kind) => kind === NEITHER).length : 0;
+  const isEither = (i: number): boolean => isGenuine[i] !== NEITHER;
+  const twoKinds = others ? keepingOnly(listed, isEither, `${counted(others, "score")} with other labels`) : listed;
+  const attempts = withoutSelfComparisons(twoKinds);
+  const all = { ...attempts, subjects: attempts.subjects ?? subjectsInNames(attempts.names, attempts.isGenuine) };
+  return { ...splitByKind(all), conditions: all.conditions && splitByCondition(all, all.conditions) };
 }

@@ -7,8 +7,9 @@ import { type Scores, scoresOf } from "../maths/statistics/scores.ts";
 import { type Interval, intervalOf, type Statistic } from "../maths/statistics/statistic.ts";
 import { GROUPS, type Tally } from "../maths/statistics/tally.ts";
 import type { ScoreAnalysis } from "./analysis.ts";
-import type { LabelledScores, ScoreValues, SubjectPairs } from "./comparisons.ts";
+import type { LabelledScores, ScoreValues } from "./comparisons.ts";
 import { distancesOf, landmarksOf } from "./distances.ts";
+import type { SubjectPairs } from "./subjects.ts";
 import { countDifferent } from "./typed-lists.ts";
 
 export interface ScoreIntervals {

@@ -5,12 +5,11 @@ import { plainName } from "../data/datasets/names.ts";
 import { type Contents, loadContents } from "../data/loading/load-contents.ts";
 import { type Field, findColumns } from "../data/tables/columns.ts";
 import { type Listing, listingOfLabels } from "../data/tables/listing.ts";
-import { type Comparisons, type LabelledScores, type ScoreValues, splitByKind } from "./comparisons.ts";
+import { type Comparisons, type LabelledScores, type ScoreValues, scoresOfList, splitByKind } from "./comparisons.ts";
 import { nameFields, readLabelled } from "./reading/labels.ts";
 import { matrixComparisons } from "./reading/matrix.ts";
 import { MATRIX_KINDS, type ScoreOptions } from "./reading/options.ts";
 import { conditionsIn, listingOfScores, scoreFieldOf } from "./reading/score-column.ts";
-import { scoresOfList } from "./reading/subjects.ts";
 import { matchTrials, requireOneEach } from "./reading/trials.ts";
 import { bothKinds, kindsInColumns, kindsInSheets, namedScoresOf } from "./reading/two-kinds.ts";
 

@@ -10,7 +10,7 @@ import { groupedBy, inNaturalOrder } from "./grouping.ts";
 import { oneSample, stacked, withMasks } from "./join.ts";
 import type { ReadingOptions } from "./options.ts";
 import { inSampleSpace } from "./sample-kinds.ts";
-import { knownAt, type SampleBlock, type Samples, type Split } from "./samples.ts";
+import type { SampleBlock, Samples, Split } from "./samples.ts";
 import { sideOfValue } from "./split.ts";
 
 type Rows = Matrix | readonly ArrayLike<number>[];
@@ -96,12 +96,12 @@ function copyOf(features: Rows): Matrix {
 
 /** The one path from any reader's samples to a data set. It reorders `samples.features` in place. */
 export function datasetOf(name: string, samples: Samples): Dataset {
-  const { features, sampleSpace } = samples;
+  const { features, sampleSpace, sampleNames: names } = samples;
   const hashes = checkFeatures(samples);
   const { order, ...groups } = groupBySubject(checkedLabels(samples), samples);
   checkGroups(groups, samples);
   const warnings = [...(samples.warnings ?? []), ...warningsOf(samples, groups, hashes)];
-  const { sampleNames } = knownAt({ sampleNames: samples.sampleNames }, [...order]);
+  const sampleNames = names && Array.from(order, (row) => names[row]);
   const places = order.map((row) => samples.sourceRows?.[row] ?? row);
   const sourceRows = places.some((place, row) => place !== row) ? places : undefined;
   reorderRows(features, order);

@@ -5,7 +5,7 @@ import { selectRows } from "../../core/matrix.ts";
 import { firstFew, quoted } from "../../core/problems.ts";
 import { counted } from "../../core/wording.ts";
 import { handleOf, type TextColumn } from "../tables/columns.ts";
-import { spanOf } from "./grouping.ts";
+import { countRangeOf } from "./grouping.ts";
 import { answerIn, FORGED, GENUINE_NAME, lastName, plainName, wordsOf } from "./names.ts";
 import { knownAt, placeOfRow, type Samples, withWarning } from "./samples.ts";
 
@@ -20,7 +20,7 @@ export function namedAsForged(texts: readonly string[]): boolean[] {
   const counts = texts.map((text) =>
     /forg|fake|spoof/i.test(text) ? wordsOf(text).filter((word) => FORGED_WORD.test(word)).length : 0,
   );
-  const { fewest } = spanOf(counts);
+  const { fewest } = countRangeOf(counts);
   return counts.map((count) => count > fewest);
 }
 

@@ -9,7 +9,9 @@ export function groupedBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) 
   const groups = new Map<Key, Item[]>();
   for (const item of items) {
     const key = keyOf(item);
-    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
   }
   return groups;
 }
@@ -33,14 +35,15 @@ export function areEqual(a: ArrayLike<number>, b: ArrayLike<number>): boolean {
   return a.length === b.length;
 }
 
-export type Span = Readonly<Record<"fewest" | "most", number>>;
+export type CountRange = Readonly<Record<"fewest" | "most", number>>;
 
-export const spanOf = (counts: readonly number[]): Span => ({
+export const countRangeOf = (counts: readonly number[]): CountRange => ({
   fewest: counts.reduce((a, b) => Math.min(a, b), Infinity),
   most: counts.reduce((a, b) => Math.max(a, b), 0),
 });
 
-export const spanText = ({ fewest, most }: Span): string => (fewest === most ? `${most}` : `${fewest} to ${most}`);
+export const countRangeText = ({ fewest, most }: CountRange): string =>
+  fewest === most ? `${most}` : `${fewest} to ${most}`;
 
 /** Whether samples that share a label in `fine` share one in `coarse`. */
 export function refines(fine: readonly string[], coarse: readonly string[]): boolean {

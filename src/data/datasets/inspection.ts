@@ -5,7 +5,7 @@ import { type SampleSpace, VECTORS } from "../../core/sample-space.ts";
 import { counted, percent } from "../../core/wording.ts";
 import { datasetOf, groupBySubject } from "./create.ts";
 import type { Warning } from "./dataset.ts";
-import { groupedBy, type Span, spanOf, spanText } from "./grouping.ts";
+import { type CountRange, countRangeOf, countRangeText, groupedBy } from "./grouping.ts";
 import { type LeftOut, type MaskReading, placeOfFeature, placeOfRow, type Reading, type Samples } from "./samples.ts";
 
 /** How an input was read. It holds no feature values. */
@@ -17,8 +17,8 @@ export interface Inspection extends Required<Reading> {
   readonly featureLength: number;
   readonly sampleSpace: SampleSpace;
   readonly masks?: MaskReading;
-  readonly pointsPerSample?: Span;
-  readonly samplesPerSubject: Span;
+  readonly pointsPerSample?: CountRange;
+  readonly samplesPerSubject: CountRange;
   /** They serve as impostors only. */
   readonly singleSampleSubjects: number;
   /** When the data says which samples enrol: where it says so, and how many samples are on each side. */
@@ -45,7 +45,7 @@ export function inspectionOf(name: string, samples: Samples): Inspection {
     samples: features.rows,
     sampleSpace: samples.sampleSpace ?? VECTORS,
     ...contentsOf(samples),
-    samplesPerSubject: spanOf(counts),
+    samplesPerSubject: countRangeOf(counts),
     singleSampleSubjects: counts.filter((count) => count === 1).length,
     ...(samples.split && { split: { source: samples.split.source, enrolment, probes: features.rows - enrolment } }),
     format,
@@ -67,7 +67,7 @@ function contentsOf(samples: Samples): Partial<Inspection> & { featureLength: nu
   if (sampleSpace?.kind === "iris") return { featureLength: features.columns / 2, masks };
   if (sampleSpace?.kind === "points") {
     const counts = range(0, features.rows).map((i) => rowOf(features, i)[0]);
-    return { featureLength: sampleSpace.columns, pointsPerSample: spanOf(counts) };
+    return { featureLength: sampleSpace.columns, pointsPerSample: countRangeOf(counts) };
   }
   const featuresFrom = { first: placeOfFeature(samples, 0), last: placeOfFeature(samples, features.columns - 1) };
   return { featureLength: features.columns, featuresFrom };
@@ -81,13 +81,13 @@ export function inspectionText(inspection: Inspection): string {
   const sections = {
     Format: inspection.format,
     Subjects: `${inspection.subjects}, from ${inspection.subjectsFrom}`,
-    Samples: `${inspection.samples}, ${spanText(inspection.samplesPerSubject)} for each subject`,
+    Samples: `${inspection.samples}, ${countRangeText(inspection.samplesPerSubject)} for each subject`,
     Split: split && `${split.enrolment} to enrol and ${split.probes} to probe, from ${split.source}`,
     Features: featuresFrom && `${featureLength}, from ${featuresFrom.first} to ${featuresFrom.last}`,
     "Iris codes": iris && `${iris.shape.join(" x ")} bits, compared at up to ${counted(iris.shifts, "shift")} each way`,
     Masks:
       masks && `from ${masks.source}; ${masks.usable} means usable, as ${percent(masks.usableShare)} of the bits are`,
-    Points: points && `${spanText(points)} in a sample, each with ${featureLength} columns`,
+    Points: points && `${countRangeText(points)} in a sample, each with ${featureLength} columns`,
     References: inspection.firstSubjects.map(({ label, reference }) => `subject ${quoted(label)}: ${reference}`),
     "Left out": reasons.map(([reason, items]) => `${namesOf(items)} (${reason})`),
     Why: inspection.notes,

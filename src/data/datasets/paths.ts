@@ -3,7 +3,7 @@
 import { InputError, messageOf } from "../../core/errors.ts";
 import { range } from "../../core/lists.ts";
 import { oneLine, quoted } from "../../core/problems.ts";
-import { distinctCount, formsGroups, groupedBy, sameGroups, spanOf, spanText } from "./grouping.ts";
+import { countRangeOf, countRangeText, distinctCount, formsGroups, groupedBy, sameGroups } from "./grouping.ts";
 import { isAttribute, isOccasion, partsOfPath, sideOf } from "./names.ts";
 import type { SampleOptions } from "./options.ts";
 import type { Subjects } from "./samples.ts";
@@ -98,7 +98,7 @@ function foldersOf(paths: readonly string[], levels: readonly string[][]): strin
 /** For each depth, every path's folder there; without the depths that cannot name subjects. */
 function tellingLevels(paths: readonly string[]): string[][] {
   const parts = paths.map((path) => path.split("/").slice(0, -1));
-  const depth = spanOf(parts.map(({ length }) => length)).most;
+  const depth = countRangeOf(parts.map(({ length }) => length)).most;
   const levels = Array.from({ length: depth }, (_, level) => parts.map((folders) => folders[level] ?? ""));
   return levels.filter((level) => distinctCount(level) > 1 && ![...new Set(level)].every(isOccasion));
 }
@@ -125,7 +125,7 @@ function subjectsInNames(stems: readonly string[], paths: readonly string[]): st
 
 /** The different values in each place that all the lists have. */
 function valuesByPlace(lists: readonly string[][]): string[][] {
-  const { fewest } = spanOf(lists.map(({ length }) => length));
+  const { fewest } = countRangeOf(lists.map(({ length }) => length));
   return range(0, fewest).map((j) => [...new Set(lists.map((list) => list[j]))]);
 }
 
@@ -192,5 +192,5 @@ function partsQuestion(paths: readonly string[]): InputError {
 /** What a choice of subjects would give, to help the user choose. */
 function outcomeOf(labels: readonly string[]): string {
   const sizes = Array.from(groupedBy(labels, String).values(), ({ length }) => length);
-  return `(${quoted(labels[0])}: ${sizes.length} subjects of ${spanText(spanOf(sizes))} samples)`;
+  return `(${quoted(labels[0])}: ${sizes.length} subjects of ${countRangeText(countRangeOf(sizes))} samples)`;
 }

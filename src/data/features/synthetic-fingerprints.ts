@@ -1,4 +1,5 @@
 import type { GreyImage } from "../../core/image.ts";
+import { sum } from "../../core/lists.ts";
 import { dot } from "../../core/matrix.ts";
 import { type RandomStream, streamFor } from "../../maths/random/stream.ts";
 
@@ -7,13 +8,8 @@ type RidgeFlow = (x: number, y: number) => number;
 
 type Point = readonly [x: number, y: number];
 
-interface Pattern {
-  readonly cores: readonly Point[];
-  readonly deltas: readonly Point[];
-}
-
 // biome-ignore format: one pattern a line
-const PATTERNS: Record<string, Pattern> = {
+const PATTERNS: Record<string, Record<"cores" | "deltas", readonly Point[]>> = {
   leftLoop: { cores: [[-0.03, -0.08]], deltas: [[0.2, 0.22]] },
   rightLoop: { cores: [[0.03, -0.08]], deltas: [[-0.2, 0.22]] },
   whorl: { cores: [[0, -0.08], [0, 0.04]], deltas: [[-0.28, 0.28], [0.28, 0.28]] },
@@ -91,7 +87,7 @@ function ridgeFilter(direction: number): number[] {
   const angle = (direction * Math.PI) / DIRECTIONS;
   const wave = TAPS.map(({ x, y }) => Math.cos((2 * Math.PI * (y * Math.cos(angle) - x * Math.sin(angle))) / PERIOD));
   const bell = TAPS.map(({ x, y }) => Math.exp((-1.5 * (x * x + y * y)) / RADIUS ** 2));
-  const level = dot(bell, wave) / bell.reduce((sum, weight) => sum + weight);
+  const level = dot(bell, wave) / sum(bell);
   const weights = bell.map((weight, i) => weight * (wave[i] - level));
   return weights.map((weight) => (GAIN * weight) / (2 * dot(weights, wave)));
 }
@@ -107,21 +103,16 @@ const LARGEST_STRETCH = 0.025;
 const BLOTCHES = 12;
 const PAPER = 235;
 
-interface Finger {
-  readonly ridges: Float32Array;
-  readonly cellsPerPixel: number;
-}
-
 /** Fingerprint-like images of one imaginary finger. They depend only on the seed and the finger's number. */
 export function syntheticFingerprints(seed: number, finger: number, impressions: number): GreyImage[] {
   const random = streamFor(seed, "synthetic-finger", finger);
   const ridges = growRidges(randomRidgeFlow(random), random);
   const cellsPerPixel = PERIOD / between(random, ...RIDGE_SPACING);
-  return Array.from({ length: impressions }, () => press({ ridges, cellsPerPixel }, random));
+  return Array.from({ length: impressions }, () => press(ridges, cellsPerPixel, random));
 }
 
 /** One impression. More pressure gives a larger contact area and thicker, darker ridges. */
-function press({ ridges, cellsPerPixel }: Finger, random: RandomStream): GreyImage {
+function press(ridges: Float32Array, cellsPerPixel: number, random: RandomStream): GreyImage {
   const within = (limit: number): number => between(random, -limit, limit);
   const centreX = WIDTH / 2 + within(LARGEST_SHIFT);
   const centreY = HEIGHT / 2 + within(LARGEST_SHIFT);

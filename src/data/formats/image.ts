@@ -3,7 +3,8 @@ import type { GreyImage } from "../../core/image.ts";
 import { decoding, inFile } from "../../core/problems.ts";
 import type { MagickFormatName } from "./image-magick.ts";
 import { checkImageSize, greyImageOf, type Raster, type RasterSamples, type ReadOther, WSQ } from "./image-raster.ts";
-import { readTiff, readTiffTags } from "./image-tiff.ts";
+import { readTiff } from "./image-tiff.ts";
+import { readTiffTags } from "./image-tiff-tags.ts";
 import { dataViewOf, numbersOf, signatureOf } from "./numbers.ts";
 
 interface ImageFormat {

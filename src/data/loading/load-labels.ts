@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import { InputError } from "../../core/errors.ts";
 import { inFile } from "../../core/problems.ts";
 import { columnOfArray } from "../datasets/choose-array.ts";
-import { allDiffer, formsGroups, spanOf } from "../datasets/grouping.ts";
+import { allDiffer, countRangeOf, formsGroups } from "../datasets/grouping.ts";
 import { roleOf } from "../datasets/names.ts";
 import type { GivenLabels, ReadingOptions } from "../datasets/options.ts";
 import { findSplit, isSplitColumn, sideOfValue } from "../datasets/split.ts";
@@ -45,7 +45,7 @@ function textColumnsOf(source: DataTable): TextColumn[] {
   const names = layout.names.filter((name) => name !== undefined);
   const cut = textRowsOf(table, layout).map(({ cells }) => cells);
   const rows = table.separator === " " && names.length <= 1 ? rejoined(cut) : cut;
-  const width = spanOf(rows.map(({ length }) => length)).most;
+  const width = countRangeOf(rows.map(({ length }) => length)).most;
   checkLimit("cells", width * rows.length);
   return Array.from({ length: width }, (_, j) => {
     const name = names[j] || undefined;

@@ -1,7 +1,7 @@
 import { InputError } from "../../core/errors.ts";
 import { range } from "../../core/lists.ts";
 import { firstFew, inFile, quoted } from "../../core/problems.ts";
-import { counted } from "../../core/wording.ts";
+import { counted, listed } from "../../core/wording.ts";
 import type { Dataset, Pairs } from "../datasets/dataset.ts";
 import { partsOfPath, sideOf, wordsOf } from "../datasets/names.ts";
 import { loadContents } from "../loading/load-contents.ts";
@@ -33,10 +33,10 @@ export function loadPairs(path: string, dataset: Dataset): Promise<Pairs> {
       finder.named(word) === undefined && (isListTitle(word) || /^(first|left|a)$/i.test(word));
     const layout = layoutOfList(table, isTitle);
     const lines = textRowsOf(table, layout);
-    const listed = lfwPairs(lines, finder) ?? namedPairs(lines, finder, layout);
+    const written = lfwPairs(lines, finder) ?? namedPairs(lines, finder, layout);
     const [{ cells: opening }] = table.rows();
     const firstRow = /^# rows from ([01])$/i.exec(opening.join(" "))?.[1];
-    const pairs = firstRow || numbersRows(listed) ? pairsByRow(listed, dataset, finder, firstRow) : listed;
+    const pairs = firstRow || numbersRows(written) ? pairsByRow(written, dataset, finder, firstRow) : written;
     refuseUnresolved(pairs, finder, dataset);
     refuseContradictions(pairs, finder);
     const side = (which: number): Int32Array => Int32Array.from(pairs, ({ rows }) => rows[which] ?? 0);
@@ -138,20 +138,17 @@ function refuseUnresolved(pairs: readonly ListedPair[], finder: SampleFinder, da
   );
 }
 
-const subjectsOfPair = ({ rows }: ListedPair, { subjectOf }: SampleFinder): string[] => [
-  ...new Set(rows.map((row) => subjectOf[row ?? 0])),
-];
-
-const contradictions = (pairs: readonly ListedPair[], finder: SampleFinder): ListedPair[] =>
-  pairs.filter((pair) => pair.genuine === (subjectsOfPair(pair, finder).length === 2));
+const contradictions = (pairs: readonly ListedPair[], { subjectOf }: SampleFinder): ListedPair[] =>
+  pairs.filter(({ genuine, rows: [a = 0, b = 0] }) => genuine === (subjectOf[a] !== subjectOf[b]));
 
 function refuseContradictions(pairs: readonly ListedPair[], finder: SampleFinder): void {
   const wrong = contradictions(pairs, finder);
   if (wrong.length === 0) return;
-  const [{ line, names, genuine }] = wrong;
+  const [{ line, names, genuine, rows }] = wrong;
+  const subjects = [...new Set(rows.map((row) => quoted(finder.subjectOf[row ?? 0])))];
   const claim = `line ${line} calls ${names.map(quoted).join(" and ")} ${genuine ? "one subject" : "two subjects"}`;
   throw new InputError(
-    `${wrong.length} of its ${pairs.length} pairs contradict the data: ${claim}, and the data has ${subjectsOfPair(wrong[0], finder).map(quoted).join(" and ")}. Correct the list, or check the subjects with \`btpeval inspect\`.`,
+    `${wrong.length} of its ${pairs.length} pairs contradict the data: ${claim}, and the data has ${listed(subjects)}. Correct the list, or check the subjects with \`btpeval inspect\`.`,
   );
 }
 

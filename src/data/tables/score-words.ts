@@ -33,3 +33,6 @@ export function meaningOf(label: string, inverted = false): boolean | undefined 
 
 export const areLabels = (cells: readonly Cell[]): boolean =>
   cells.length > 0 && cells.every((cell) => meaningOf(labelOf(cell)) !== undefined);
+
+export const areBothLabels = (labels: readonly string[]): boolean =>
+  areLabels(labels) && new Set(labels.map((label) => meaningOf(label))).size === 2;

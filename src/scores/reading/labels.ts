@@ -18,10 +18,10 @@ import {
   SUBJECT,
   TRUTH,
 } from "../../data/tables/score-words.ts";
-import { type Comparisons, hasBothKinds, NEITHER, type SubjectPairs } from "../comparisons.ts";
+import { type Comparisons, hasBothKinds, NEITHER } from "../comparisons.ts";
+import { agreementOf, eachTwoOf, type SubjectPairs, subjectsInNames, subjectsOf } from "../subjects.ts";
 import { picked } from "../typed-lists.ts";
 import type { ScoreOptions } from "./options.ts";
-import { agreementOf, eachTwoOf, subjectsInNames, subjectsOf } from "./subjects.ts";
 
 interface Labels {
   readonly isGenuine: Uint8Array;

@@ -11,8 +11,8 @@ import { type Field, findColumns, handleOf, textsOf, titlesOf } from "../../data
 import { type Listing, listingOfArrays, WIDEST_LIST } from "../../data/tables/listing.ts";
 import { areLabels, isNamed, isScoreTitle, SCORE } from "../../data/tables/score-words.ts";
 import { type Comparisons, hasBothKinds, keepingOnly, type ScoreValues } from "../comparisons.ts";
+import { agreementOf, subjectsOf } from "../subjects.ts";
 import type { ScoreOptions } from "./options.ts";
-import { agreementOf, subjectsOf } from "./subjects.ts";
 
 /** Undefined for a list of comparisons. `lists` are the paths that --labels gives. */
 export async function matrixComparisons(

@@ -8,9 +8,9 @@ import { plainName } from "../../data/datasets/names.ts";
 import type { Names } from "../../data/tables/columns.ts";
 import { areLabels } from "../../data/tables/score-words.ts";
 import type { Comparisons, NamedScores, ScoreValues } from "../comparisons.ts";
+import { subjectsOf } from "../subjects.ts";
 import { concatenated, countDifferent, indicesWhere, picked } from "../typed-lists.ts";
 import { countsRows } from "./score-column.ts";
-import { subjectsOf } from "./subjects.ts";
 
 /** A column of the scores' file, and the column of the list that names the same things. */
 type Link = readonly [scored: Names, listed: Names];

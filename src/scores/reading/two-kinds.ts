@@ -6,20 +6,18 @@ import type { Contents } from "../../data/loading/load-contents.ts";
 import { type Field, findColumn, type Names } from "../../data/tables/columns.ts";
 import type { Listing } from "../../data/tables/listing.ts";
 import {
-  areLabels,
+  areBothLabels,
   GENUINE_WORDS,
   hasLabelTitle,
   IMPOSTOR_WORDS,
   isNamed,
-  meaningOf,
   SCORE,
 } from "../../data/tables/score-words.ts";
-import type { LabelledScores, NamedScores } from "../comparisons.ts";
+import { type LabelledScores, type NamedScores, scoresOfList } from "../comparisons.ts";
 import { concatenated } from "../typed-lists.ts";
 import { nameFields } from "./labels.ts";
 import type { ScoreOptions } from "./options.ts";
 import { conditionsIn, listingOfScores, scoreFieldOf } from "./score-column.ts";
-import { scoresOfList } from "./subjects.ts";
 
 export function namedScoresOf(contents: Contents, options: ScoreOptions): NamedScores {
   const listing = listingOfScores(contents, options);
@@ -27,9 +25,7 @@ export function namedScoresOf(contents: Contents, options: ScoreOptions): NamedS
   const column = scoreFieldOf(fields, options.scoreColumn);
   const { values: scores, names } = read([column], [], nameFields(fields, column));
   const marksBoth = ({ field, values }: Names): boolean =>
-    (field.kind === "text" || hasLabelTitle(field) || fields.length === 2) &&
-    areLabels(values) &&
-    new Set(values.map((value) => meaningOf(value))).size === 2;
+    (field.kind === "text" || hasLabelTitle(field) || fields.length === 2) && areBothLabels(values);
   const labels = options.scoreColumn === undefined && names.find(marksBoth);
   if (!labels)
     return { scores, names, conditions: conditionsIn(listing, options, scores.length), reading: column.title };

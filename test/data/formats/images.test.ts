@@ -2,7 +2,7 @@ import { crc32 } from "node:zlib";
 import { ColorSpace, CompressionMethod, ImageMagick } from "@imagemagick/magick-wasm";
 import { beforeAll, describe, expect, it } from "vitest";
 import { decodeImage } from "../../../src/data/formats/image.ts";
-import { readTiffTags } from "../../../src/data/formats/image-tiff.ts";
+import { readTiffTags } from "../../../src/data/formats/image-tiff-tags.ts";
 import { expectRefusal, pgm, png, tiff } from "../datasets/files.ts";
 import { noise } from "../features/images.ts";
 import { tiffOf } from "./tiff-writer.ts";

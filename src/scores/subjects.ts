@@ -1,19 +1,12 @@
 /** The subjects behind the two names of each comparison. */
 
-import { spreadOver, sum } from "../../core/lists.ts";
-import { counted } from "../../core/wording.ts";
-import { areEqual } from "../../data/datasets/grouping.ts";
-import type { Names } from "../../data/tables/columns.ts";
-import {
-  type Comparisons,
-  keepingOnly,
-  type LabelledScores,
-  NEITHER,
-  type SubjectPairs,
-  splitByCondition,
-  splitByKind,
-} from "../comparisons.ts";
-import { picked } from "../typed-lists.ts";
+import { spreadOver } from "../core/lists.ts";
+import { areEqual } from "../data/datasets/grouping.ts";
+import type { Names } from "../data/tables/columns.ts";
+import { picked } from "./typed-lists.ts";
+
+/** For each score, the subjects on its two sides, numbered from 0. */
+export type SubjectPairs = readonly [first: Int32Array, second: Int32Array];
 
 type Side = Pick<Names, "values" | "codes">;
 type SubjectRule = (name: string) => string;
@@ -70,31 +63,4 @@ export function subjectsInNames(columns: readonly Side[], isGenuine: Uint8Array)
     }
   }
   return undefined;
-}
-
-/** A list of every pair compares each sample with itself. Such lines have one name twice, and all have one score. */
-function withoutSelfComparisons(comparisons: Comparisons): Comparisons {
-  const { scores, isGenuine, names } = comparisons;
-  const texts = names.filter(({ field, codes }) => field.kind === "text" && codes.length === scores.length);
-  for (const [a, b] of eachTwoOf(texts)) {
-    const isSelf = (i: number): boolean => a.values[a.codes[i]] === b.values[b.codes[i]];
-    const first = isGenuine.findIndex((genuine, i) => genuine === 1 && isSelf(i));
-    const isLikeFirst = (i: number): boolean => Math.abs(scores[i] - scores[first]) < 1e-3;
-    if (first < 0 || isGenuine.some((genuine, i) => isSelf(i) && !(genuine && isLikeFirst(i)))) continue;
-    const count = isGenuine.filter((_, i) => isSelf(i)).length;
-    // Names that agree on every genuine line are subjects.
-    if (count > 1 && count < sum(isGenuine))
-      return keepingOnly(comparisons, (i) => !isSelf(i), counted(count, "self-comparison"));
-  }
-  return comparisons;
-}
-
-export function scoresOfList(listed: Comparisons): LabelledScores {
-  const { isGenuine } = listed;
-  const others = isGenuine.includes(NEITHER) ? isGenuine.filter((kind) => kind === NEITHER).length : 0;
-  const isEither = (i: number): boolean => isGenuine[i] !== NEITHER;
-  const twoKinds = others ? keepingOnly(listed, isEither, `${counted(others, "score")} with other labels`) : listed;
-  const attempts = withoutSelfComparisons(twoKinds);
-  const all = { ...attempts, subjects: attempts.subjects ?? subjectsInNames(attempts.names, attempts.isGenuine) };
-  return { ...splitByKind(all), conditions: all.conditions && splitByCondition(all, all.conditions) };
 }

@@ -8,10 +8,10 @@ import { bytesOf, lazyWorkspace } from "./workspace.ts";
 
 const workspace = lazyWorkspace(wasm);
 
-/** Copies the codes in, each padded with zeros to `bytes`. */
+/** Copies the codes in, each padded with zeros to `bytes`, after a code of zeros. */
 function putCodes(codes: Codes, bytes: number): number {
   const space = workspace();
-  const address = space.zeros(codes.count * bytes);
+  const address = space.zeros((codes.count + 1) * bytes) + bytes;
   const staged = space.view(Uint8Array, address, codes.count * bytes);
   copyRows(bytesOf(codes.data), bytesPerCode(codes), staged, bytes, codes.count);
   return address;
@@ -29,7 +29,7 @@ export function majorityOf(codes: Codes, picks: Int32Array, q: number): Codes {
   const source = putCodes(codes, bytes);
   const out = space.reserve(count * bytes);
   const vote = codes.kind === "bits" ? space.kernels.majority : space.kernels.commonest;
-  vote(source, bytes, space.put(picks), count, q, space.reserve(Math.max(32, q) * 16), out);
+  vote(source, bytes, space.put(picks), count, q, space.reserve((33 + q) * 16), out);
   const { buffer } = space.view(Uint8Array, out, count * bytes).slice();
   const data = codes.kind === "bits" ? new Int32Array(buffer) : new Uint16Array(buffer);
   return { ...codes, count, stride: bytes / data.BYTES_PER_ELEMENT, data };

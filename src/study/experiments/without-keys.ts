@@ -22,7 +22,7 @@ import type { KeyedSystem } from "../setup/system.ts";
 import { judgeAccess, judgeAgainstControl, judgeLinking } from "../verdicts/judgement.ts";
 import { cosineMeasures, countLikeness } from "./common/likeness.ts";
 import { bestLinker, countLinks } from "./common/linking.ts";
-import { DRAWS_A_CALL, keyInHand, type Scope } from "./common/rebuilding.ts";
+import { DRAWS_A_CALL, keyInHand, type Scope, verifyAtEach } from "./common/rebuilding.ts";
 import { readCosine, readRates, strongest } from "./common/strongest.ts";
 
 const INVERTER = "keyless learned inverse";
@@ -143,20 +143,26 @@ async function presentAgain(
   victims: readonly number[],
   rows: readonly Matrix[],
   ownKey: KeyedSystem,
-  stored: StoredCodes,
+  { own }: StoredCodes,
   recorder: Recorder,
 ): Promise<void> {
   const { cohort, settings, systems, longest } = deployment;
-  for (const [k, victim] of victims.entries()) {
-    const keyed = settings.keys === "token" ? ownKey : longest.keyed(deployment.subjectKey(victim));
-    const template = stored.own
-      ? selectCodes(stored.own, [cohort.referenceRow(victim)])
-      : await deployment.templateOf(victim);
-    const tried = matrixOfRows(rows.flatMap((each) => [rowOf(each, k), rowOf(each, (k + 1) % victims.length)]));
-    for (const [s, distances] of (await keyed.verifyAtEach(systems, template, tried)).entries()) {
-      const key = { of: renewal.id, attacker: INVERTER };
-      recorder.onSampled(systems[s].space, key, victim, [distances[2 * s]]);
-      if (victims.length > 1) recorder.onSampled(systems[s].space, controlOf(key), victim, [distances[2 * s + 1]]);
+  const key = { of: renewal.id, attacker: INVERTER };
+  const triedOn = (k: number): Matrix =>
+    matrixOfRows(rows.flatMap((each) => [rowOf(each, k), rowOf(each, (k + 1) % victims.length)]));
+  const hasOwnKey = settings.keys === "token";
+  // Those who meet one key go to the scheme together.
+  for (const places of batchesOf(range(0, victims.length), hasOwnKey ? templatesAtOnce(16 * longest.space.length) : 1)) {
+    const keyed = hasOwnKey ? ownKey : longest.keyed(deployment.subjectKey(victims[places[0]]));
+    const templates: Codes[] = [];
+    for (const victim of places.map((k) => victims[k])) {
+      templates.push(own ? selectCodes(own, [cohort.referenceRow(victim)]) : await deployment.templateOf(victim));
+    }
+    const owners = Int32Array.from(places, (k) => victims[k]);
+    for (const [s, table] of (await verifyAtEach(keyed, systems, templates, places.map(triedOn))).entries()) {
+      const column = (row: number): number[] => table.map((distances) => distances[row]);
+      recorder.onSampled(systems[s].space, key, owners, column(2 * s));
+      if (victims.length > 1) recorder.onSampled(systems[s].space, controlOf(key), owners, column(2 * s + 1));
     }
   }
 }

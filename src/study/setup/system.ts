@@ -123,15 +123,6 @@ export class KeyedSystem {
     if (makesCodes(expanded)) return system.distances(template, await expanded.protect(rows));
     return expanded.verify(unpacked(template), rows);
   }
-
-  /** The same, at each code length. This must be the longest. */
-  async verifyAtEach(systems: readonly System[], template: Codes, rows: Matrix): Promise<Float64Array[]> {
-    if (systems.length === 1) return [await this.verify(template, rows)];
-    const codes = await this.protect(rows);
-    const each = [] as Float64Array[];
-    for (const system of systems) each.push(await system.distances(template, codes));
-    return each;
-  }
 }
 
 /** The same array each time, so that a scheme can keep what it works out from a template. */

@@ -11,7 +11,7 @@ import { normalise, restore } from "../../../schemes/stages/normalisation.ts";
 import type { Deployment } from "../../engine/deployment.ts";
 import type { Recorder } from "../../engine/recorder.ts";
 import { digestOf } from "../../setup/digest.ts";
-import type { KeyedSystem } from "../../setup/system.ts";
+import type { KeyedSystem, System } from "../../setup/system.ts";
 
 export type Counter = Pick<Recorder, "onSampled">;
 
@@ -26,21 +26,33 @@ export interface Scope {
 /** Draws from the prior that the general attackers keep, for each call of their budget. */
 export const DRAWS_A_CALL = 2;
 
-/** The distances of `rows[k]` from `templates[k]`. One call protects them all, and a matrix that recurs only once. */
-export async function verifyTogether(
+/**
+ * At each of `systems`, which are prefixes of the key's, the distances of `rows[k]` from `templates[k]`. One call protects
+ * them all, and a matrix that recurs only once.
+ */
+export async function verifyAtEach(
+  keyed: KeyedSystem,
+  systems: readonly System[],
+  templates: readonly Codes[],
+  rows: readonly Matrix[],
+): Promise<Float64Array[][]> {
+  const distinct = [...new Set(rows)];
+  const codes = makesCodes(keyed.expanded) ? await protectTogether((all) => keyed.protect(all), distinct) : undefined;
+  const tables: Float64Array[][] = systems.map(() => []);
+  for (const [k, template] of templates.entries()) {
+    const made = codes?.[distinct.indexOf(rows[k])];
+    for (const [s, system] of systems.entries()) {
+      tables[s].push(await (made ? system.distances(template, made) : keyed.verify(template, rows[k])));
+    }
+  }
+  return tables;
+}
+
+export const verifyTogether = async (
   keyed: KeyedSystem,
   templates: readonly Codes[],
   rows: readonly Matrix[],
-): Promise<Float64Array[]> {
-  const distinct = [...new Set(rows)];
-  const codes = makesCodes(keyed.expanded) ? await protectTogether((all) => keyed.protect(all), distinct) : undefined;
-  const each: Float64Array[] = [];
-  for (const [k, template] of templates.entries()) {
-    const made = codes?.[distinct.indexOf(rows[k])];
-    each.push(await (made ? keyed.system.distances(template, made) : keyed.verify(template, rows[k])));
-  }
-  return each;
-}
+): Promise<Float64Array[]> => (await verifyAtEach(keyed, [keyed.system], templates, rows))[0];
 
 /** A secret matcher is left out. */
 export function keyInHand({ unit }: Deployment, keyed: KeyedSystem): KeyInHand {

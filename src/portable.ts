@@ -10,8 +10,7 @@ export type { Dataset, Pairs, Training, Warning } from "./data/datasets/dataset.
 export { gaborFeatures } from "./data/features/gabor.ts";
 export type { GaborOptions } from "./data/features/gabor-options.ts";
 export { type Key, RandomStream } from "./maths/random/stream.ts";
-export { reportHtml } from "./report/page/document.ts";
-export { answerHtml } from "./report/page/fragment.ts";
+export { answerHtml, reportHtml } from "./report/page/document.ts";
 export { terminalReport } from "./report/terminal.ts";
 export { biohashing } from "./schemes/built-in/biohashing.ts";
 export { biophasor } from "./schemes/built-in/biophasor.ts";

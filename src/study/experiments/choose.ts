@@ -1,6 +1,8 @@
 /** From --metrics and the user's own attacks to the metrics that a study reports and the experiments that it runs. */
+
 import type { Attack } from "../../attacks/attack.ts";
 import { InputError } from "../../core/errors.ts";
+import { once } from "../../core/remembered.ts";
 import { type Experiment, type Measure, obstacleTo, type SystemTraits } from "../engine/experiment.ts";
 import type { MetricDefinition } from "../results/results.ts";
 import { type Settings, settingsOf } from "../setup/settings.ts";
@@ -91,9 +93,11 @@ export function experimentsToRead(settings: Settings, attacks: readonly AttackDe
   return experimentsFor(settings, own);
 }
 
+const todaysMeasures = once(() => measuresOf(experimentsFor(settingsOf({}), [])));
+
 /** Gives a definition from an earlier release the fields that the report goes by. */
 export function upgradedDefinition(definition: MetricDefinition): MetricDefinition {
-  const today = measuresOf(experimentsFor(settingsOf({}), [])).find(({ id }) => id === definition.id);
+  const today = todaysMeasures().find(({ id }) => id === definition.id);
   const added = Object.entries({ role: today?.role, largest: today?.largest, series: today?.series });
   return { ...Object.fromEntries(added.filter(([, value]) => value !== undefined)), ...definition };
 }

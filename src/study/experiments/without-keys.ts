@@ -152,7 +152,10 @@ async function presentAgain(
     matrixOfRows(rows.flatMap((each) => [rowOf(each, k), rowOf(each, (k + 1) % victims.length)]));
   const hasOwnKey = settings.keys === "token";
   // Those who meet one key go to the scheme together.
-  for (const places of batchesOf(range(0, victims.length), hasOwnKey ? templatesAtOnce(16 * longest.space.length) : 1)) {
+  for (const places of batchesOf(
+    range(0, victims.length),
+    hasOwnKey ? templatesAtOnce(16 * longest.space.length) : 1,
+  )) {
     const keyed = hasOwnKey ? ownKey : longest.keyed(deployment.subjectKey(victims[places[0]]));
     const templates: Codes[] = [];
     for (const victim of places.map((k) => victims[k])) {

@@ -1,1 +1,0 @@
-export { answerHtml } from "./document.ts";

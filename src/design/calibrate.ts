@@ -1,67 +1,63 @@
 /** From a recipe and the search's people to a fitted scheme. Nothing here can reach the held-out subjects. */
 import { range } from "../core/lists.ts";
-import { rowNorms } from "../maths/inference/algebra.ts";
+import { cosine, type Matrix, rowOf, rowRange } from "../core/matrix.ts";
 import { streamFor } from "../maths/random/stream.ts";
-import { quantile } from "../maths/statistics/distribution.ts";
-import type { Limits } from "../schemes/designed/file.ts";
+import { traitsOf } from "../schemes/designed/refusal.ts";
 import { keyedVectors } from "../schemes/designed/scheme.ts";
+import { applyStages, type Stage } from "../schemes/stages/stage.ts";
 import { countCodes, leastErrors, noCounts } from "./errors.ts";
 import { type FoldTrials, foldsOf, openFold, type People, samplesOfPeople } from "./folds.ts";
+import { fitDirections, limitsOf, type Tried } from "./ordinary.ts";
 import { fitSteps, type Recipe, stepsOf } from "./recipe.ts";
 import type { Goal, Pause } from "./search.ts";
 
 export type Calibrated = Awaited<ReturnType<typeof calibrate>>;
 
 const KEYS_A_FOLD = 2;
-/** This share of the samples at each end may be bad captures, and does not widen the limits. */
-const OUTLIERS = 0.01;
-/** Stands in for a length of 0, which cannot be divided by. */
-const SHORTEST = 1e-45;
 
-/** Of the real samples, and not the guesses. */
-const lengthsOf = ({ references, attempts, owners }: FoldTrials): number[] => [
-  ...rowNorms(references),
-  ...rowNorms(attempts).subarray(0, owners.indexOf(-1)),
-];
-
-function spreadOf(lengths: readonly number[]): number[] {
-  const values = Float64Array.from(lengths).sort();
-  return [OUTLIERS, 0.5, 1 - OUTLIERS].map((share) => quantile({ values }, share) || SHORTEST);
+/** The real samples, and not the guesses. */
+function triedIn({ references, attempts, owners }: FoldTrials, directions: Matrix): Tried[] {
+  const probes = rowRange(attempts, 0, owners.indexOf(-1));
+  const likenessOf = (i: number): number => cosine(rowOf(probes, i), rowOf(references, owners[i]));
+  return traitsOf(probes, directions).map((traits, i) => ({ ...traits, likeness: likenessOf(i) }));
 }
 
-/** These refuse only what would also match strangers, so they can be tight. Blank captures cannot lower the floor. */
-function limitsBefore(lengths: readonly number[]): Limits {
-  const [low, median, high] = spreadOf(lengths);
-  return [Math.max(low * Math.min(0.9, low / median), median / 8), high * Math.max(1.1, high / median)];
-}
-
-/** These refuse outright, so they leave room: the more, the wider the data, since new people then lie farther out. */
-function limitsAfter(lengths: readonly number[]): Limits {
-  const [low, median, high] = spreadOf(lengths);
-  return [low / 2, high * Math.max(1.5, (high / median) ** 2)];
+function fitOn(people: People, recipe: Recipe): { stages: Stage[]; directions: Matrix } {
+  const samples = samplesOfPeople(people);
+  const stages = fitSteps(stepsOf(recipe), samples);
+  return { stages, directions: fitDirections(stages, samples.features) };
 }
 
 /** The threshold and the limits come from people whom the stages were not fitted on. The others lie far too close. */
 export async function calibrate(recipe: Recipe, people: People, goal: Goal, pause: Pause) {
   const { bits } = goal;
-  const steps = stepsOf(recipe);
   const folds = foldsOf(people, goal.seed);
   const counts = noCounts(bits);
-  const before: number[] = [];
-  const after: number[] = [];
+  const tried: Tried[] = [];
   for (const [index, fold] of folds.entries()) {
     await pause(index / folds.length);
-    const prepare = openFold(fold);
-    const trials = prepare(steps);
+    const { stages, directions } = fitOn(fold.fitted, recipe);
+    const raw = openFold(fold)([]);
+    const trials = {
+      ...raw,
+      references: applyStages(stages, raw.references),
+      attempts: applyStages(stages, raw.attempts),
+    };
     for (const k of range(0, KEYS_A_FOLD)) {
       countCodes(counts, trials, keyedVectors(streamFor(...fold.identity, "key", k), bits, trials.references.columns));
     }
-    before.push(...lengthsOf(prepare([])));
-    after.push(...lengthsOf(trials));
+    tried.push(...triedIn(trials, directions));
   }
   const { threshold: mostDiffering, ...errors } = leastErrors(counts, goal);
-  const limits = { before: limitsBefore(before), after: limitsAfter(after) };
-  const stages = fitSteps(steps, samplesOfPeople(people));
+  const { stages, directions } = fitOn(people, recipe);
+  const ordinary = {
+    ...limitsOf(tried, people.persons.length, Math.cos((Math.PI * mostDiffering) / bits)),
+    directions,
+  };
   const featureLength = people.features.columns;
-  return { recipe, errors, fitted: { featureLength, bits, quantiser: "zero" as const, mostDiffering, limits, stages } };
+  return {
+    recipe,
+    errors,
+    fitted: { featureLength, bits, quantiser: "zero" as const, mostDiffering, ordinary, stages },
+  };
 }

@@ -81,6 +81,12 @@ export function fitWhitening(centred: Training, shrinkage: number): StageOf<"lin
   return { kind: "linear", matrix: times(1 / scale, inverseRoot(shrunk)) };
 }
 
+/** Multiplies a direction of variance v by (v + floor) / (v + floor + noise). */
+export function wienerFilter(covariance: Matrix, noise: number, floor = 0): Matrix {
+  const root = transpose(inverseRoot(addToDiagonal(copyMatrix(covariance), floor + noise)));
+  return addToDiagonal(times(-noise, rowDots(root, root)), 1);
+}
+
 const betweenPeople = remembered((whitened: Training) => covarianceOf(subjectMeans(whitened)));
 
 /**
@@ -88,6 +94,5 @@ const betweenPeople = remembered((whitened: Training) => covarianceOf(subjectMea
  * have variance b. The floor allows for people who differ in ways that these did not.
  */
 export function fitWeighing(whitened: Training, floor: number): StageOf<"linear"> {
-  const root = transpose(inverseRoot(addToDiagonal(copyMatrix(betweenPeople(whitened)), floor + 1)));
-  return { kind: "linear", matrix: addToDiagonal(times(-1, rowDots(root, root)), 1) };
+  return { kind: "linear", matrix: wienerFilter(betweenPeople(whitened), 1, floor) };
 }

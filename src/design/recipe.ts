@@ -30,8 +30,9 @@ const ROOT_NAMES = { 2: "square", 4: "fourth", 8: "eighth", 16: "sixteenth" };
 export function stepsOf({ root, unitLength, centre, reduce, whiten, weigh }: Recipe): RecipeStep[] {
   const steps: RecipeStep[] = [];
   const add = (part: keyof Recipe, choice: string, fit: RecipeStep["fit"]): number => steps.push({ part, choice, fit });
-  if (unitLength) add("unitLength", "scale each sample to length 1", () => ({ kind: "l2" }));
   if (root) add("root", `take each feature's ${ROOT_NAMES[root]} root`, () => ({ kind: "root", degree: root }));
+  // Where features vary in proportion to their size, another scale hides among people's own and cannot be refused.
+  if (unitLength || root) add(root ? "root" : "unitLength", "scale each sample to length 1", () => ({ kind: "l2" }));
   if (!centre) return steps;
   const centring = centre === "zscore" ? "subtract the mean, and divide by the spread" : "subtract the mean";
   add("centre", centring, ({ features }) => fitCentring(features, centre));

@@ -8,7 +8,12 @@ import {
   reportHtml,
   terminalReport,
 } from "../../dist/index.js";
+import { range, sum } from "../../src/core/lists.ts";
 import { percent } from "../../src/core/wording.ts";
+import { calibrate } from "../../src/design/calibrate.ts";
+import { divide } from "../../src/design/divide.ts";
+import { blueprintText } from "../../src/schemes/designed/file.ts";
+import { designedScheme } from "../../src/schemes/designed/scheme.ts";
 import { resultsSchema } from "../../src/study/results/results.ts";
 import { capturedRows, QUICK } from "./people.ts";
 
@@ -35,7 +40,7 @@ test("it finds the stages that the data was made to need, and beats the baseline
 });
 
 test("the held-out subjects' samples cannot change the scheme, and the others' do", async () => {
-  const others = capturedRows({ seed: 2, noise: 2 }).features;
+  const others = capturedRows({ seed: 2, noise: 0.8 }).features;
   const isSearched = rows.features.map((sample) => made.scheme.wasFittedOn(sample));
   expect(isSearched.filter(Boolean)).toHaveLength(100);
   const replacing = (chosen) =>
@@ -76,18 +81,55 @@ test("the terminal, the page and scheme.json give one scheme and one set of figu
   }
 });
 
-test("it admits owners, and refuses failed captures and features of another scale or kind", () => {
-  const { scheme } = made;
+/** The shares of 40 new people who pass as themselves, and as the next person, once every sample has changed. */
+function admittedAfter(scheme, change, { features } = capturedRows({ seed: 5 })) {
+  const changed = features.map((sample) => sample.map(change));
+  const passes = (enrolled, probe) =>
+    !scheme.refusalOf(changed[enrolled]) &&
+    scheme.verify(scheme.enrol(changed[enrolled], "key"), changed[probe % 200], "key");
+  const share = (shift) => range(0, 40).filter((k) => passes(5 * k, 5 * k + shift)).length / 40;
+  return { owners: share(1), strangers: share(6) };
+}
+
+test.each([1, 0.01, 0.5, 255])("after a root, it tells owners from strangers at %f times the scale", (scale) => {
+  const { owners, strangers } = admittedAfter(made.scheme, (x) => scale * x);
+  expect(owners).toBeGreaterThan(0.8);
+  expect(strangers).toBeLessThan(0.15);
+});
+
+test("it refuses failed captures, and features of another kind", () => {
   const { features } = capturedRows({ seed: 5 });
-  const templates = features.filter((_, i) => i % 5 === 0).map((sample) => scheme.enrol(sample, "key"));
-  const admitted = (shift) =>
-    templates.filter((each, k) => scheme.verify(each, features[(5 * k + shift) % 200], "key"));
-  expect(admitted(1).length).toBeGreaterThan(32);
-  expect(admitted(6).length).toBeLessThan(8);
-  const refused = (change) => features.filter((sample) => scheme.refusalOf(sample.map(change))).length / 200;
+  const refused = (change) => features.filter((sample) => made.scheme.refusalOf(sample.map(change))).length / 200;
   expect(refused((x) => x)).toBeLessThan(0.02);
-  for (const change of [() => 0, (x) => 0.01 * x, (x) => 255 * x, (x) => -x])
-    expect(refused(change)).toBeGreaterThan(0.97);
+  for (const change of [() => 0, (x) => -x]) expect(refused(change)).toBeGreaterThan(0.97);
+});
+
+/** 80 people whose 48 features lie near 10, and differ in 8 directions alone. */
+function flatRows(seed) {
+  const directions = range(0, 8).map((k) => new RandomStream(`direction ${k}`).normal(48));
+  const random = new RandomStream(`flat ${seed}`);
+  const features = range(0, 80).flatMap(() => {
+    const weights = random.normal(8);
+    const person = range(0, 48).map((j) => sum(directions.map((direction, k) => weights[k] * direction[j])));
+    return range(0, 5).map(() => [...random.normal(48)].map((z, j) => 10 + person[j] / 3 + z / 30));
+  });
+  return { features, labels: features.map((_, i) => Math.floor(i / 5)) };
+}
+
+test("a change of sensor that would let strangers in is refused", async () => {
+  const goal = { bits: 256, seed: 1 };
+  const { searched } = divide(datasetOf(flatRows(1)), undefined, { seed: 1, enrol: 1 });
+  const { fitted } = await calibrate({ centre: "zscore" }, searched, goal, async () => {});
+  const schemeWith = (ordinary) => designedScheme(blueprintText({ name: "flat", ...fitted, ordinary, fittedOn: [] }));
+  const unlimited = Object.fromEntries(["scale", "offset", "novelty", "length"].map((trait) => [trait, [-1e9, 1e9]]));
+  const [guarded, unguarded] = [fitted.ordinary, { ...fitted.ordinary, ...unlimited }].map(schemeWith);
+  const others = flatRows(2);
+  expect(admittedAfter(guarded, (x) => x, others).owners).toBeGreaterThan(0.9);
+  const gains = new RandomStream("gains").normal(48);
+  for (const change of [(x) => x / 2, (x) => 1.5 * x, (x) => x + 5, (x, j) => x * (1 + gains[j] / 2)]) {
+    expect(admittedAfter(unguarded, change, others).strangers).toBeGreaterThan(0.3);
+    expect(admittedAfter(guarded, change, others).strangers).toBe(0);
+  }
 });
 
 test("no condition passes on samples that it was fitted on, and nothing advises or allows --normalize", async () => {
@@ -97,8 +139,8 @@ test("no condition passes on samples that it was fitted on, and nothing advises 
   expect(codesOf(results)).toEqual(["training-overlap"]);
   expect(failedRequirements(results, "A4<=1")).toEqual([expect.stringContaining("also used for fitting")]);
   await expect(evaluate(datasetOf(rows), { ...options, normalize: "center" })).rejects.toThrow("would ruin");
-  const scaled = datasetOf({ ...rows, features: rows.features.map((sample) => sample.map((x) => x / 100)) });
-  await expect(evaluate(scaled, options)).rejects.toThrow("refuses most of these samples");
+  const raised = datasetOf({ ...rows, features: rows.features.map((sample) => sample.map((x) => x + 100)) });
+  await expect(evaluate(raised, options)).rejects.toThrow("refuses most of these samples");
 });
 
 test("other samples of the same people in train are noticed, whatever their labels", async () => {
@@ -146,9 +188,10 @@ test("blank captures in the data do not teach it to accept faint ones", async ()
 });
 
 test("with samples to spare, it says what enrolling three would buy", async () => {
-  const { results } = await design(roundPeople(12, 0.6), QUICK);
-  const errorOf = ({ frr, stolenKeyFar }) => frr + stolenKeyFar;
-  expect(errorOf(results.design.enrollingThree)).toBeLessThan(0.8 * errorOf(results.results[0].threshold));
+  const { json, results } = await design(roundPeople(12, 0.6), QUICK);
+  const [one, three] = [JSON.parse(json).measured, results.design.enrollingThree];
+  expect(three.frr + three.stolenKeyFar).toBeLessThan(one.frr + one.stolenKeyFar);
+  expect(three.stolenKeyAccess).toBeLessThan(0.8 * one.stolenKeyAccess);
   expect(terminalReport(results, { width: 300 })).toContain("--enrol 3");
 });
 

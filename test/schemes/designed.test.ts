@@ -129,8 +129,35 @@ test.each([0, 0.05, 20])(
   },
 );
 
-test("a blueprint is written and read back exactly", () => {
-  const { text, file } = stored(5, { fittedOn: ["0123456789ab"] });
+/** Version 3, whose directions are the first axes. */
+function withOrdinary(rows, columns, changes = {}) {
+  const axes = Array.from({ length: rows }, (_, i) => Array.from({ length: columns }, (_, j) => +(i === j)));
+  const limits = { length: [1, 10], scale: [-0.5, 0.5], offset: [-0.5, 0.5], novelty: [-1, 0.5] };
+  return { version: 3, ordinary: { ...limits, directions: { rows, columns, float32: base64(axes) } }, ...changes };
+}
+
+test.each([
+  [[0.1, 0.1, 2, 1], undefined],
+  [[2, 0, 2, 0], "its scale is not"],
+  [[0, -2, 2, 0], "higher or lower"],
+  [[0, 0, 1, 2], "unlike the data"],
+  [[0, 0, 11, 0], "unlike the data"],
+])("a version 3 file judges %j by the traits that docs/design.md defines", (sample, cause) => {
+  const scheme = designedScheme(stored(8, withOrdinary(3, 4, { stages: [], featureLength: 4 })).text);
+  expect(scheme.refusalOf(sample)).toEqual(cause && expect.stringContaining(cause));
+});
+
+test("a version 2 file refuses by length", () => {
+  const limits = { before: [1, 10], after: [1, 10] };
+  const scheme = designedScheme(stored(8, { version: 2, limits, stages: [], featureLength: 2 }).text);
+  expect([scheme.refusalOf([3, 4]), scheme.refusalOf([30, 40])]).toEqual([
+    undefined,
+    expect.stringContaining("unlike"),
+  ]);
+});
+
+test.each([{}, withOrdinary(3, 5)])("a blueprint is written and read back exactly (%#)", (changes) => {
+  const { text, file } = stored(5, { fittedOn: ["0123456789ab"], ...changes });
   expect(JSON.parse(blueprintText(parseBlueprint(text)))).toEqual(file);
 });
 
@@ -138,7 +165,8 @@ const withMatrix = (matrix) => ({ stages: [{ kind: "linear", matrix }] });
 
 test.each([
   [{ format: undefined }, "is not a scheme"],
-  [{ version: 3 }, "too old to read"],
+  [{ version: 4 }, "too old to read"],
+  [withOrdinary(3, 7), "ordinary.directions needs three or more rows of the 8 values"],
   [{ bits: 1e9 }, "bits"],
   [{ mostDiffering: 29 }, "more than bits"],
   [{ mostDifering: 3 }, "mostDifering"],

@@ -3,6 +3,7 @@ import { fromBase64, toBase64 } from "@exodus/bytes/base64.js";
 import { bytesToHex } from "@noble/hashes/utils.js";
 import { z } from "zod";
 import { InputError } from "../../core/errors.ts";
+import type { Matrix } from "../../core/matrix.ts";
 import { asDamage, damaged } from "../../core/problems.ts";
 import { keyBytes, sha256Of } from "../../maths/random/stream.ts";
 import { LONGEST_CODE } from "../lengths.ts";
@@ -13,7 +14,7 @@ export const sampleDigest = (sample: Float32Array): string =>
   bytesToHex(sha256Of(new Uint8Array(sample.map((value) => value + 0).buffer)).subarray(0, DIGEST_BYTES));
 
 const FORMAT = "btpeval scheme";
-const VERSION = 2;
+const VERSION = 3;
 const WHAT = "a scheme.json of btpeval design";
 const MOST_STAGES = 16;
 const DIGEST_BYTES = 6;
@@ -23,7 +24,7 @@ const float64s = (number: z.ZodNumber) => z.array(number).transform((values) => 
 
 const matrix = z
   .strictObject({ rows: count, columns: count, float32: z.base64() })
-  .transform(({ rows, columns, float32 }, context) => {
+  .transform(({ rows, columns, float32 }, context): Matrix => {
     const bytes = Uint8Array.from(fromBase64(float32));
     const data = new Float32Array(bytes.buffer, 0, bytes.length >> 2);
     if (bytes.length !== 4 * rows * columns || !data.every(Number.isFinite)) {
@@ -39,7 +40,7 @@ const stage = z.discriminatedUnion("kind", [
   z.strictObject({ kind: z.literal("linear"), matrix }),
 ]);
 
-const limits = z.tuple([z.number().nonnegative(), z.number().positive()]);
+const limits = z.tuple([z.number(), z.number()]);
 const rate = z.number();
 
 const blueprint = z.strictObject({
@@ -51,7 +52,11 @@ const blueprint = z.strictObject({
   quantiser: z.enum(["zero", "mean"]),
   /** The matcher says yes when at most this many bits differ. Without it, it gives the share that do. */
   mostDiffering: z.int().nonnegative().optional(),
-  /** For a sample's length, before the stages and after them. Version 1 has none. */
+  /** What ordinary samples are like after the stages. refusal.ts defines the four traits, and uses the directions. */
+  ordinary: z
+    .strictObject({ length: limits, scale: limits, offset: limits, novelty: limits, directions: matrix })
+    .optional(),
+  /** Version 2 has these in place of `ordinary`: for a sample's length, before the stages and after them. */
   limits: z.strictObject({ before: limits, after: limits }).optional(),
   /** What the design's report says of it, for whoever has only this file. It changes no code. */
   measured: z
@@ -67,7 +72,7 @@ export type Blueprint = z.infer<typeof blueprint>;
 export type Limits = z.infer<typeof limits>;
 
 // Strict, since a field that was misspelt or came from a later version would silently change the codes.
-const file = z.strictObject({ format: z.literal(FORMAT), version: z.literal([1, VERSION]), ...blueprint.shape });
+const file = z.strictObject({ format: z.literal(FORMAT), version: z.literal([1, 2, VERSION]), ...blueprint.shape });
 
 function inputLengths(stage: Stage): number[] {
   if (stage.kind === "affine") return [stage.mean.length, stage.scale.length];
@@ -75,7 +80,7 @@ function inputLengths(stage: Stage): number[] {
 }
 
 /** What the schema cannot say. */
-function checkSizes({ featureLength, stages, bits, mostDiffering = 0 }: Blueprint): void {
+function checkSizes({ featureLength, stages, bits, mostDiffering = 0, ordinary }: Blueprint): void {
   if (mostDiffering > bits) throw damaged(WHAT, "mostDiffering is more than bits");
   let length = featureLength;
   for (const [k, stage] of stages.entries()) {
@@ -83,6 +88,9 @@ function checkSizes({ featureLength, stages, bits, mostDiffering = 0 }: Blueprin
       throw damaged(WHAT, `stages.${k} does not take the ${length} values that reach it`);
     }
     length = lengthAfter(length, stage);
+  }
+  if (ordinary && (ordinary.directions.columns !== length || ordinary.directions.rows < 3)) {
+    throw damaged(WHAT, `ordinary.directions needs three or more rows of the ${length} values that leave the stages`);
   }
 }
 
@@ -103,22 +111,22 @@ export function parseBlueprint(text: string): Blueprint {
   }
 }
 
-function storedStage(stage: Stage): object {
-  if (stage.kind === "affine") return { kind: stage.kind, mean: [...stage.mean], scale: [...stage.scale] };
-  if (stage.kind !== "linear") return stage;
-  const { rows, columns, data } = stage.matrix;
-  return { kind: stage.kind, matrix: { rows, columns, float32: toBase64(new Uint8Array(data.slice().buffer)) } };
+/** For JSON.stringify. */
+function stored(field: string, value: unknown): unknown {
+  if (value instanceof Float64Array) return [...value];
+  if (field !== "matrix" && field !== "directions") return value;
+  const { rows, columns, data } = value as Matrix;
+  return { rows, columns, float32: toBase64(new Uint8Array(data.slice().buffer)) };
 }
 
 /** The text's SHA-256. */
 export const revisionOf = (text: string): string => bytesToHex(sha256Of(keyBytes(text)));
 
 /** A field a line, the short ones first. */
-export function blueprintText({ stages, fittedOn, ...settings }: Blueprint): string {
-  const version = settings.limits ? VERSION : 1;
-  const fields = { format: FORMAT, version, ...settings, stages: stages.map(storedStage), fittedOn };
+export function blueprintText({ stages, ordinary, fittedOn, ...settings }: Omit<Blueprint, "limits">): string {
+  const fields = { format: FORMAT, version: ordinary ? VERSION : 1, ...settings, ordinary, stages, fittedOn };
   const lines = Object.entries(fields)
     .filter(([, value]) => value !== undefined)
-    .map(([name, value]) => `  "${name}": ${JSON.stringify(value)}`);
+    .map(([name, value]) => `  "${name}": ${JSON.stringify(value, stored)}`);
   return `{\n${lines.join(",\n")}\n}\n`;
 }

@@ -1,7 +1,7 @@
 /** A designed scheme: fitted stages, then BioHashing's keyed projection and signs, then a decision. */
 import { type Code, type Codes, codeRange, createCodes } from "../../core/codes.ts";
 import { InputError } from "../../core/errors.ts";
-import { type Matrix, matrixOfRows, meanRow, rowOf } from "../../core/matrix.ts";
+import { type Matrix, matrixOfRows, meanRow } from "../../core/matrix.ts";
 import { oneRow, stackRows } from "../../maths/inference/algebra.ts";
 import { LANES, packVectors, unpackVectors, type Vectors } from "../../maths/kernels/linear.ts";
 import { projectionBits } from "../../maths/kernels/projection.ts";
@@ -93,8 +93,8 @@ export function designedScheme(text: string, spec: string = text): DesignedSchem
       function protect(rows: Matrix): Codes {
         const staged = applyStages(stages, rows);
         const codes = projectionBits(staged, vectors, 0);
-        for (let i = 0; i < rows.rows; i++) {
-          if (refusal(rowOf(rows, i), rowOf(staged, i))) codeRange(codes, i, i + 1).data.fill(ALL_ONES);
+        for (const [i, cause] of refusal(rows, staged).entries()) {
+          if (cause) codeRange(codes, i, i + 1).data.fill(ALL_ONES);
         }
         return codes;
       }
@@ -105,9 +105,9 @@ export function designedScheme(text: string, spec: string = text): DesignedSchem
   const { protect: codeOf, distance } = scheme;
 
   function refusalOf(sample: ArrayLike<number>): string | undefined {
-    const row = checkedRow(sample);
-    lengths(row.length);
-    return refusal(row, applyStages(stages, oneRow(row)).data);
+    const row = oneRow(checkedRow(sample));
+    lengths(row.columns);
+    return refusal(row, applyStages(stages, row))[0];
   }
 
   function accepted(sample: ArrayLike<number>): ArrayLike<number> {

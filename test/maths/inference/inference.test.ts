@@ -2,6 +2,7 @@ import { describe, expect, test } from "vitest";
 import { packCodes, prefixOf } from "../../../src/core/codes.ts";
 import { createMatrix, dot, matrixOfRows, rowOf } from "../../../src/core/matrix.ts";
 import { looksLogNormal } from "../../../src/maths/inference/features.ts";
+import { isFlat } from "../../../src/maths/inference/flat-prior.ts";
 import { priorOf } from "../../../src/maths/inference/prior.ts";
 import { posteriorMean } from "../../../src/maths/inference/propagation.ts";
 import { millsRatio } from "../../../src/maths/inference/sites.ts";
@@ -94,6 +95,62 @@ describe("the posterior mean", () => {
     const prior = { mean: new Float32Array(1), factors: matrixOfRows([[1]]), tail: new Float32Array(1) };
     const [x] = posteriorMean(prior, { rows: matrixOfRows([[1], [-1]]), bounds: [3, 3] }, 20);
     expect(Math.abs(x)).toBeLessThan(3.5);
+  });
+});
+
+describe("the posterior mean under a flat prior", () => {
+  const LENGTH = 96;
+  const mean = new Float32Array(LENGTH).fill(0.2);
+  const spreads = mean.map((_, j) => 0.7 + (0.6 * j) / LENGTH);
+  const diagonal = matrixOfRows(Array.from(spreads, (spread, k) => mean.map((_, j) => (j === k ? spread : 0))));
+  const PRIORS = {
+    factors: { mean, factors: diagonal, tail: new Float32Array(LENGTH) },
+    tail: { mean, factors: createMatrix(1, LENGTH), tail: spreads.map((spread) => spread ** 2) },
+  };
+
+  /** Slice sampling, one feature at a time, from a point that meets every inequality. */
+  function sampledMean(rows, start, sweeps = 4000) {
+    const random = streamFor("slices");
+    const x = Float64Array.from(start);
+    const margins = rows.map((row) => dot(row, start));
+    const total = new Float64Array(LENGTH);
+    for (let sweep = 0; sweep < sweeps; sweep++) {
+      const uniforms = random.uniform(2 * LENGTH);
+      for (let j = 0; j < LENGTH; j++) {
+        const reach = Math.sqrt((x[j] - mean[j]) ** 2 - 2 * spreads[j] ** 2 * Math.log(1 - uniforms[2 * j]));
+        let low = mean[j] - reach - x[j];
+        let high = mean[j] + reach - x[j];
+        for (let i = 0; i < rows.length; i++) {
+          if (rows[i][j] > 0) low = Math.max(low, -margins[i] / rows[i][j]);
+          else high = Math.min(high, -margins[i] / rows[i][j]);
+        }
+        const step = low + uniforms[2 * j + 1] * (high - low);
+        for (let i = 0; i < rows.length; i++) margins[i] += step * rows[i][j];
+        x[j] += step;
+        total[j] += x[j];
+      }
+    }
+    return total.map((value) => value / sweeps);
+  }
+
+  test.each([24, 128])("matches sampling with %i inequalities, whether factors or the tail vary", (count) => {
+    const truth = streamFor("truth")
+      .normal(LENGTH)
+      .map((z, j) => mean[j] + z * spreads[j]);
+    const rows = rowsOf(gaussian(count, LENGTH, "rows")).map((row) => {
+      const sign = Math.sign(dot(row, truth));
+      return row.map((value) => sign * value);
+    });
+    const exact = sampledMean(rows, truth);
+    const apart = (other) => Math.hypot(...exact.map((value, j) => value - other[j]));
+    for (const prior of Object.values(PRIORS)) {
+      expect(isFlat(prior)).toBe(true);
+      expect(apart(posteriorMean(prior, { rows: matrixOfRows(rows) }))).toBeLessThan(0.15 * apart(mean));
+    }
+  });
+
+  test("is not taken for a prior with a few main directions", () => {
+    expect(isFlat(priorOf(people({ length: 128 }).population))).toBe(false);
   });
 });
 

@@ -29,6 +29,18 @@ describe("the race", () => {
     });
   });
 
+  test("a win at the longest length does not keep the general attackers out of a shorter one", async () => {
+    const cut = { name: "cut", output: "reals", keyed: (key) => (features) => features.slice(0, key.length) };
+    const invert = ([{ code }]) => (code.length === 24 ? code : new Float32Array(24).fill(1));
+    const options = { bits: [12, 24], metrics: "inversionCosine", calls: 256 };
+    const inverters = [{ name: "mine", prepare: () => invert }];
+    const { results } = await evaluate(data, { scheme: cut, inverters, ...options });
+    const [short, long] = results.map(({ metrics }) => metrics.inversionCosine);
+    expect(namesIn(long).sort()).toEqual(["mine", "mine, as a typical sample"]);
+    // Half of the features give a cosine of about the square root of a half.
+    expect(short).toMatchObject({ value: expect.closeTo(0.7, 1), attacker: expect.not.stringMatching(/mine/) });
+  });
+
   test("where it wins in one half only, the general attackers count its answers there", async () => {
     let asked = 0;
     // One job ends before the next begins. The first makes 24 inversions, and 18 for the curve.

@@ -9,7 +9,7 @@ import { remembered } from "../core/remembered.ts";
 import { centre, mapMatrix, rowDots, transpose } from "../maths/inference/algebra.ts";
 import { disagreements, sumsByBit } from "../maths/kernels/code-counts.ts";
 import { whiten } from "../maths/kernels/inference.ts";
-import { multiply, packVectors, type Vectors } from "../maths/kernels/linear.ts";
+import { multiply, packColumns, packVectors, type Vectors } from "../maths/kernels/linear.ts";
 import { bitsForSymbol, symbolsAsBits, valuesOf } from "./template-values.ts";
 
 /** Regressors in one fit. A longer code is fitted in blocks, whose estimates are averaged. */
@@ -54,7 +54,7 @@ function bitMoments(bits: Codes, targets: Matrix): Moments {
   return { mean: ones.map((set) => set / count), scale: ones.map(() => 1), gram, cross: sumsByBit(bits, targets) };
 }
 
-const columnsOf: (rows: Matrix) => Vectors = remembered((rows) => packVectors(transpose(rows)));
+const columnsOf: (rows: Matrix) => Vectors = remembered(packColumns);
 
 function realMoments(codes: Codes, targets: Matrix): Moments {
   const values = valuesOf(codes);
@@ -90,10 +90,7 @@ function whitened({ gram, cross }: Moments, { kind, count }: Codes): Record<"whi
     sides.data.set(rowOf(cross, j), j * width + size);
   }
   const solved = transpose(whiten(gram, sides));
-  return {
-    whitening: packVectors(transpose(rowRange(solved, 0, size))),
-    terms: packVectors(rowRange(solved, size, width)),
-  };
+  return { whitening: packColumns(rowRange(solved, 0, size)), terms: packVectors(rowRange(solved, size, width)) };
 }
 
 function fitBlock(block: Codes, targets: Matrix): BlockFit {

@@ -1,6 +1,6 @@
 import { type Codes, createCodes } from "../core/codes.ts";
 import { createMatrix } from "../core/matrix.ts";
-import { rowDots, transpose } from "../maths/inference/algebra.ts";
+import { product } from "../maths/inference/algebra.ts";
 import { majorityOf } from "../maths/kernels/code-counts.ts";
 import type { RandomStream } from "../maths/random/stream.ts";
 import { valuesOf } from "./template-values.ts";
@@ -15,7 +15,7 @@ function meansOf(codes: Codes, picks: Int32Array, q: number): Codes {
   if (q >= MANY) {
     const weights = createMatrix(forged.count, count);
     for (const [k, pick] of picks.entries()) weights.data[Math.floor(k / q) * count + pick] = 1 / q;
-    return { ...forged, data: rowDots(weights, transpose(values)).data };
+    return { ...forged, data: product(weights, values).data };
   }
   const shares = new Float64Array(values.data).map((value) => value / q);
   const sums = forged.data as Float32Array;

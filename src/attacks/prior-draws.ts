@@ -1,6 +1,6 @@
 /** Made-up people, drawn from what the population shows. The general attackers learn from them and search among them. */
 import { batchesOf, range } from "../core/lists.ts";
-import { columnMoments, type Matrix, rowRange, selectRows } from "../core/matrix.ts";
+import { columnMoments, type Matrix, selectRows } from "../core/matrix.ts";
 import { remembered } from "../core/remembered.ts";
 import { logarithmsOf, norm, rowNorms, scaleColumns, scaleRows, stackRows } from "../maths/inference/algebra.ts";
 import { looksLogNormal } from "../maths/inference/features.ts";
@@ -14,6 +14,8 @@ const FEWEST_DRAWS = 256;
 const MOST_AT_ONCE = { rows: 1024, values: 2 ** 20 } as const;
 /** Samples whose lengths differ by less than this share of their spread were scaled to one length, as face embeddings are. */
 const SAME_LENGTH = 2e-3;
+
+const rowsInBatch = (columns: number): number => Math.min(MOST_AT_ONCE.rows, Math.ceil(MOST_AT_ONCE.values / columns));
 
 /** The population as a Gaussian. Its points are the features or, where that is the likelier law, their logarithms. */
 export class Model {
@@ -44,7 +46,7 @@ export class Model {
   /** Steps of the kind by which people differ, in batches. The same `purpose` gives the same ones. */
   *steps(count: number, purpose: string): Iterable<Matrix> {
     const random = streamFor(purpose);
-    const most = Math.min(MOST_AT_ONCE.rows, Math.ceil(MOST_AT_ONCE.values / this.centre.length));
+    const most = rowsInBatch(this.centre.length);
     for (let left = count; left > 0; left -= most) yield stepsUnder(this.prior, Math.min(left, most), random);
   }
 
@@ -95,6 +97,7 @@ export function drawsFrom(population: Matrix, asked: number): Draws {
 /** `count` guesses, in batches: the kept draws first, then new ones. */
 export function* blindGuesses(population: Matrix, count: number, kept: number): Iterable<Matrix> {
   const { model, features } = drawsFrom(population, kept);
-  yield rowRange(features, 0, Math.min(count, features.rows));
+  const rows = range(0, Math.min(count, features.rows));
+  for (const batch of batchesOf(rows, rowsInBatch(features.columns))) yield selectRows(features, batch);
   for (const steps of model.steps(count - features.rows, "guesses")) yield model.peopleAt(steps);
 }

@@ -5,19 +5,18 @@ import { remembered } from "../core/remembered.ts";
 import type { Training } from "../core/training.ts";
 import {
   addToDiagonal,
+  columnDots,
   identity,
-  rowDots,
   rowNorms,
   scaleRows,
   stackRows,
   subtract,
   times,
-  transpose,
 } from "../maths/inference/algebra.ts";
 import { orthonormal } from "../maths/inference/prior.ts";
 import { covarianceOf, diagonalOf } from "../maths/inference/shrinkage.ts";
 import { whiten } from "../maths/kernels/inference.ts";
-import { multiply, packVectors } from "../maths/kernels/linear.ts";
+import { multiply, packColumns, packVectors } from "../maths/kernels/linear.ts";
 import { streamFor } from "../maths/random/stream.ts";
 import type { StageOf } from "../schemes/stages/stage.ts";
 import { subjectMeans } from "../study/setup/fitted-before.ts";
@@ -27,7 +26,7 @@ const ITERATIONS = 3;
 /** Keeps the directions in which the samples vary most, found by subspace iteration (Halko, Martinsson and Tropp). */
 export function fitReduction(centred: Matrix, directions: number): StageOf<"linear"> {
   const forth = packVectors(centred);
-  const back = packVectors(transpose(centred));
+  const back = packColumns(centred);
   const data = streamFor("reduce").normal(directions * centred.columns);
   let axes: Matrix = { rows: directions, columns: centred.columns, data };
   for (let step = 0; step < ITERATIONS; step++) axes = orthonormal(multiply(orthonormal(multiply(axes, forth)), back));
@@ -67,8 +66,7 @@ const variationOf = remembered((centred: Training): { covariance: Matrix; scale:
   const means = subjectMeans(centred);
   const weighted = (rows: Matrix, share: number): Matrix => times(Math.sqrt(share / rows.rows) / scale, rows);
   const within = weighted(deviations(centred, means), 1 - BETWEEN_SHARE);
-  const columns = transpose(stackRows([within, weighted(means, BETWEEN_SHARE)]));
-  return { covariance: rowDots(columns, columns), scale };
+  return { covariance: columnDots(stackRows([within, weighted(means, BETWEEN_SHARE)])), scale };
 });
 
 /**
@@ -83,8 +81,8 @@ export function fitWhitening(centred: Training, shrinkage: number): StageOf<"lin
 
 /** Multiplies a direction of variance v by (v + floor) / (v + floor + noise). */
 export function wienerFilter(covariance: Matrix, noise: number, floor = 0): Matrix {
-  const root = transpose(inverseRoot(addToDiagonal(copyMatrix(covariance), floor + noise)));
-  return addToDiagonal(times(-noise, rowDots(root, root)), 1);
+  const root = inverseRoot(addToDiagonal(copyMatrix(covariance), floor + noise));
+  return addToDiagonal(times(-noise, columnDots(root)), 1);
 }
 
 const betweenPeople = remembered((whitened: Training) => covarianceOf(subjectMeans(whitened)));

@@ -2,7 +2,7 @@
 import tQuantile from "@stdlib/stats-base-dists-t-quantile";
 import { meanOf } from "../core/lists.ts";
 import { columnMoments, createMatrix, type Matrix, matrixOfRows, meanRow } from "../core/matrix.ts";
-import { identity, mapMatrix, rowDots, stackRows, subtract, times, transpose } from "../maths/inference/algebra.ts";
+import { identity, mapMatrix, product, rowDots, stackRows, subtract, times } from "../maths/inference/algebra.ts";
 import { quantile } from "../maths/statistics/distribution.ts";
 import type { Limits } from "../schemes/designed/file.ts";
 import type { Trait, Traits } from "../schemes/designed/refusal.ts";
@@ -22,7 +22,7 @@ function familiarDirections(staged: Matrix): Matrix {
   const axes = isLong ? fitReduction(units, Math.min(MOST_FAMILIAR, units.rows)).matrix : identity(units.columns);
   const coordinates = rowDots(axes, units);
   const moments = times(units.columns / units.rows, rowDots(coordinates, coordinates));
-  return rowDots(wienerFilter(moments, UNFAMILIAR), transpose(axes));
+  return product(wienerFilter(moments, UNFAMILIAR), axes);
 }
 
 /** The directions of `traitsOf`, from the samples that the stages were fitted on. */

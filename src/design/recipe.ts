@@ -1,7 +1,7 @@
 /** A recipe is one outcome of the choices that the search makes. These are the stages that it stands for. */
 import type { Training } from "../core/training.ts";
 import { percent } from "../core/wording.ts";
-import { rowDots, transpose } from "../maths/inference/algebra.ts";
+import { product } from "../maths/inference/algebra.ts";
 import { applyStage, fitCentring, type Stage, type StageOf } from "../schemes/stages/stage.ts";
 import { fitReduction, fitWeighing, fitWhitening } from "./linear-stages.ts";
 
@@ -54,7 +54,7 @@ export function fitSteps(steps: readonly RecipeStep[], { features, labels }: Tra
     reached = applyStage(stage, reached);
     const last = stages.at(-1);
     if (last?.kind !== "linear" || stage.kind !== "linear") stages.push(stage);
-    else stages[stages.length - 1] = { kind: "linear", matrix: rowDots(stage.matrix, transpose(last.matrix)) };
+    else stages[stages.length - 1] = { kind: "linear", matrix: product(stage.matrix, last.matrix) };
   }
   return stages;
 }

@@ -2,7 +2,7 @@
 import { sum } from "../../core/lists.ts";
 import { copyMatrix, createMatrix, dot, type Matrix, rowOf } from "../../core/matrix.ts";
 import { remembered } from "../../core/remembered.ts";
-import { multiply, packVectors } from "../kernels/linear.ts";
+import { multiply, packColumns, packVectors } from "../kernels/linear.ts";
 
 export const oneRow = (data: Float32Array): Matrix => ({ rows: 1, columns: data.length, data });
 
@@ -24,11 +24,23 @@ export function mapMatrix(matrix: Matrix, change: (value: number, row: number, c
   return changed;
 }
 
+/** Rows go sixteen at a time, so that each write fills a line of the processor's cache. */
 export function transpose({ rows, columns, data }: Matrix): Matrix {
-  const turned = createMatrix(columns, rows);
-  for (let i = 0; i < rows; i++) for (let j = 0; j < columns; j++) turned.data[j * rows + i] = data[i * columns + j];
-  return turned;
+  const turned = new Float32Array(rows * columns);
+  for (let first = 0; first < rows; first += 16) {
+    const end = Math.min(rows, first + 16);
+    for (let j = 0; j < columns; j++) {
+      for (let i = first; i < end; i++) turned[j * rows + i] = data[i * columns + j];
+    }
+  }
+  return { rows: columns, columns: rows, data: turned };
 }
+
+/** A B. */
+export const product = (a: Matrix, b: Matrix): Matrix => multiply(a, packColumns(b));
+
+/** A' A: element (j, k) is the dot product of columns j and k. */
+export const columnDots = (a: Matrix): Matrix => product(transpose(a), a);
 
 /** A B': element (i, k) is the dot product of row i of `a` and row k of `b`. */
 export const rowDots = (a: Matrix, b: Matrix): Matrix => multiply(a, packVectors(b));

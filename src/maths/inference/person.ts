@@ -6,7 +6,7 @@ import { spreadOver } from "../../core/lists.ts";
 import { columnMoments, dot, type Matrix, selectRows } from "../../core/matrix.ts";
 import { remembered } from "../../core/remembered.ts";
 import { whiten } from "../kernels/inference.ts";
-import { multiply, packVectors } from "../kernels/linear.ts";
+import { multiply, packColumns, packVectors } from "../kernels/linear.ts";
 import {
   addToDiagonal,
   blend,
@@ -17,7 +17,6 @@ import {
   scaleRows,
   subtract,
   times,
-  transpose,
   unitRows,
 } from "./algebra.ts";
 import { featureUnitsOf, inUnits } from "./prior.ts";
@@ -58,7 +57,7 @@ export const variationOf: (population: Matrix) => Variation = remembered((popula
 /** Multiplies by R' R. */
 function timesGram(r: Matrix): Change {
   const forth = packVectors(r);
-  const back = packVectors(transpose(r));
+  const back = packColumns(r);
   return (rows) => (r.rows > 0 ? multiply(multiply(rows, forth), back) : times(0, rows));
 }
 

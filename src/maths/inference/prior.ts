@@ -1,21 +1,20 @@
 /** What other people's samples say about the victim's: a Gaussian of low rank plus a diagonal tail. */
-
 import { sum } from "../../core/lists.ts";
 import { columnMoments, copyMatrix, createMatrix, dot, type Matrix, rowRange } from "../../core/matrix.ts";
 import { remembered } from "../../core/remembered.ts";
 import { whiten } from "../kernels/inference.ts";
-import { multiply, packVectors } from "../kernels/linear.ts";
+import { multiply, packColumns, packVectors } from "../kernels/linear.ts";
 import { type RandomStream, streamFor } from "../random/stream.ts";
 import {
   centre,
   columnSquares,
   mapMatrix,
+  product,
   rowDots,
   scaleColumns,
   stackRows,
   subtract,
   times,
-  transpose,
   unitRows,
 } from "./algebra.ts";
 import { chooseShrinkage, covarianceOf, diagonal, mix, spherical, TARGETS } from "./shrinkage.ts";
@@ -55,7 +54,7 @@ function factorise(covariance: Covariance, variances: Float64Array, mostRank: nu
   let factors = createMatrix(0, n);
   do {
     const forth = packVectors(factors);
-    const back = packVectors(transpose(factors));
+    const back = packColumns(factors);
     const unexplained: Covariance = (rows) =>
       factors.rows === 0 ? covariance(rows) : subtract(covariance(rows), multiply(multiply(rows, forth), back));
     const count = Math.min(BLOCK, mostRank - factors.rows);
@@ -90,7 +89,7 @@ function longPrior(centred: Matrix): Omit<Prior, "mean"> {
   const variances = columnSquares(centred).map((squares) => squares / count);
   const scaled = times(Math.sqrt((1 - amount) / count), centred);
   const forth = packVectors(scaled);
-  const back = packVectors(transpose(scaled));
+  const back = packColumns(scaled);
   const { factors, tail } = factorise(
     (rows) => multiply(multiply(rows, forth), back),
     variances.map((variance) => (1 - amount) * variance),
@@ -119,7 +118,7 @@ export function truncated({ mean, factors, tail }: Prior, most: number): Prior {
 /** Draws from the prior, less its mean. */
 export function stepsUnder({ factors, tail }: Prior, count: number, random: RandomStream): Matrix {
   const weights = { rows: count, columns: factors.rows, data: random.normal(count * factors.rows) };
-  const steps = rowDots(weights, transpose(factors));
+  const steps = product(weights, factors);
   const noise = random.normal(steps.data.length);
   const spread = tail.map(Math.sqrt);
   for (let at = 0; at < noise.length; at += spread.length) {

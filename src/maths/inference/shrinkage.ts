@@ -1,5 +1,4 @@
 /** A few people's covariance is noisy, so it is mixed with a simpler one. Held-out rows choose which, and how much. */
-
 import { meanOf } from "../../core/lists.ts";
 import { columnMoments, copyMatrix, createMatrix, dot, type Matrix, rowRange } from "../../core/matrix.ts";
 import { whiten } from "../kernels/inference.ts";
@@ -8,13 +7,14 @@ import {
   addToDiagonal,
   blend,
   centre,
+  columnDots,
   identity,
+  product,
   rowDots,
   scaleColumns,
   scaleRows,
   stackRows,
   times,
-  transpose,
 } from "./algebra.ts";
 
 /** Gives a simpler covariance, positive semi-definite and with the same trace. */
@@ -68,10 +68,7 @@ const stationary: Target = ofCorrelations(({ rows: n, data }) => {
 
 export const TARGETS: readonly Target[] = [spherical, diagonal, squared, stationary];
 
-export function covarianceOf(centred: Matrix): Matrix {
-  const columns = transpose(centred);
-  return times(1 / centred.rows, rowDots(columns, columns));
-}
+export const covarianceOf = (centred: Matrix): Matrix => times(1 / centred.rows, columnDots(centred));
 
 export const mix = (a: Matrix, b: Matrix, amount: number): Matrix => blend(1 - amount, a, amount, b);
 
@@ -97,7 +94,7 @@ function heldOutErrors(known: Matrix, heldOut: Matrix, projections: Matrix, targ
     const between = rowDots(sample.cross, simple.cross);
     return AMOUNTS.map((amount) => {
       const whitening = whiten(addToDiagonal(mix(sample.inner, simple.inner, amount), noise), unit);
-      const weights = rowDots(rowDots(seen, whitening), transpose(whitening));
+      const weights = product(rowDots(seen, whitening), whitening);
       // Only the symmetric part of `between` counts, so twice it stands for it and its transpose.
       const apart = blend((1 - amount) ** 2, sample.gram, amount ** 2, simple.gram);
       const gram = blend(1, apart, 2 * amount * (1 - amount), between);

@@ -26,14 +26,26 @@ export const padded = (length: number): number => roundUp(length, 16);
 export const indexIn = (paddedLength: number, i: number, j: number): number =>
   (i & -LANES) * paddedLength + j * LANES + (i & 7);
 
-export function packVectors({ rows: count, columns: length, data }: Matrix): Vectors {
+/** Element j of vector i is read from `data[i * apart + j * step]`. A panel is written in order, a line at a time. */
+function packed(data: Float32Array, count: number, length: number, apart: number, step: number): Vectors {
   const paddedLength = padded(length);
   const panels = new Float32Array(roundUp(count, LANES) * paddedLength);
-  for (let i = 0; i < count; i++) {
-    for (let j = 0; j < length; j++) panels[indexIn(paddedLength, i, j)] = data[i * length + j];
+  for (let first = 0; first < count; first += LANES) {
+    const lanes = Math.min(LANES, count - first);
+    for (let j = 0; j < length; j++) {
+      const from = first * apart + j * step;
+      const to = first * paddedLength + j * LANES;
+      for (let lane = 0; lane < lanes; lane++) panels[to + lane] = data[from + lane * apart];
+    }
   }
   return { count, length, paddedLength, panels };
 }
+
+/** One vector for each row. */
+export const packVectors = ({ rows, columns, data }: Matrix): Vectors => packed(data, rows, columns, columns, 1);
+
+/** One vector for each column. */
+export const packColumns = ({ rows, columns, data }: Matrix): Vectors => packed(data, columns, rows, 1, columns);
 
 /** One vector a row. */
 export function unpackVectors({ count, length, paddedLength, panels }: Vectors): Matrix {

@@ -13,7 +13,9 @@ const program = new Command("btpeval").description(manifest.description).version
 for (const register of COMMANDS) register(program);
 
 program.hook("preAction", async (_, command) => {
-  if (STUDY_COMMANDS.includes(command.name())) (await import("./wide-kernels.ts")).useWideKernels();
+  if (!STUDY_COMMANDS.includes(command.name())) return;
+  (await import("./engine-settings.ts")).tuneEngine();
+  (await import("./wide-kernels.ts")).useWideKernels();
 });
 
 // A reader that has seen enough, such as `head`, is no failure.

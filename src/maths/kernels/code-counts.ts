@@ -6,6 +6,14 @@ import { wasm } from "./generated/code-counts.ts";
 import { bytesPerCode, copyRows, roundUp } from "./linear.ts";
 import { bytesOf, lazyWorkspace } from "./workspace.ts";
 
+const CACHE_LINE = 64;
+
+/** Codes that lie a round number of bytes apart would share a few lines of the processor's cache. */
+function strideFor(codes: Codes): number {
+  const bytes = roundUp(bytesPerCode(codes), 16);
+  return bytes % (8 * CACHE_LINE) === 0 ? bytes + CACHE_LINE : bytes;
+}
+
 const workspace = lazyWorkspace(wasm);
 
 /** Copies the codes in, each padded with zeros to `bytes`, after a code of zeros. */
@@ -23,7 +31,7 @@ function putCodes(codes: Codes, bytes: number): number {
  */
 export function majorityOf(codes: Codes, picks: Int32Array, q: number): Codes {
   const count = picks.length / q;
-  const bytes = roundUp(bytesPerCode(codes), 16);
+  const bytes = strideFor(codes);
   const space = workspace();
   space.begin();
   const source = putCodes(codes, bytes);

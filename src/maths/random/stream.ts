@@ -73,7 +73,7 @@ export class RandomStream {
   fill(target: ArrayBufferView): void {
     const bytes = new Uint8Array(target.buffer, target.byteOffset, target.byteLength);
     for (let done = 0; done < bytes.length; ) {
-      if (this.position === this.buffer.length) this.refill(bytes.length - done);
+      if (this.position === this.buffer.length) this.refill(Math.max(bytes.length - done, 2 * this.buffer.length));
       const piece = this.buffer.subarray(this.position, this.position + bytes.length - done);
       bytes.set(piece, done);
       done += piece.length;
@@ -100,7 +100,7 @@ export class RandomStream {
   integer(bound: number): number {
     const limit = Math.floor(2 ** 32 / bound) * bound;
     for (;;) {
-      const word = (this.byte() | (this.byte() << 8) | (this.byte() << 16) | (this.byte() << 24)) >>> 0;
+      const word = this.word();
       if (word < limit) return word - Math.floor(word / bound) * bound;
     }
   }
@@ -141,9 +141,13 @@ export class RandomStream {
     return values;
   }
 
-  private byte(): number {
-    if (this.position === this.buffer.length) this.refill(2 * this.buffer.length);
-    return this.buffer[this.position++];
+  private word(): number {
+    const at = this.position;
+    // Seldom, the four bytes are not all in the buffer yet.
+    if (at + 4 > this.buffer.length) return new Uint32Array(this.bytes(4).buffer)[0];
+    this.position += 4;
+    const { buffer } = this;
+    return (buffer[at] | (buffer[at + 1] << 8) | (buffer[at + 2] << 16) | (buffer[at + 3] << 24)) >>> 0;
   }
 
   private refill(wanted: number): void {

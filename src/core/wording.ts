@@ -44,4 +44,7 @@ export const formatCount = (count: number): string => count.toLocaleString("en-U
 export const counted = (count: number, noun: string): string =>
   `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
 
+export const withinTries = ({ tries }: { readonly tries?: unknown }): string =>
+  tries === 1 ? "at the first try" : `within ${tries} tries`;
+
 export const listed = (items: readonly string[]): string => new Intl.ListFormat("en-GB").format(items);

@@ -1,10 +1,10 @@
 /** The answer for one data set, in words. */
-import { listed, percent, thresholdText } from "../core/wording.ts";
+import { listed, percent, thresholdText, withinTries } from "../core/wording.ts";
 import type { DatasetRecord, Leak, Result, Results, Threat } from "../study/results/results.ts";
 import { CUT_OFFS } from "../study/verdicts/cut-offs.ts";
 import { LEAKS, LEVELS, type LeakRow } from "../study/verdicts/leaks.ts";
 import { choiceLabel, settingLabel } from "./labels.ts";
-import { bestOfEach, datasetRecordOf, distinct, familyOf, groupBy, ranked, withinTries } from "./lookup.ts";
+import { bestOfEach, datasetRecordOf, distinct, familyOf, groupBy, ranked } from "./lookup.ts";
 import { withInterval } from "./text.ts";
 import { carriesKey, HARMS, leakWords } from "./verdict-words.ts";
 
@@ -30,7 +30,7 @@ function decision(results: Results, best: Advised, goodEnough: boolean): AdviceP
   const attacker = hasToken ? "A thief who has the key" : "With no key to steal, the best guesser";
   const figures =
     `It rejects ${percent(frr)} of genuine attempts and accepts ${percent(far)} of strangers. ` +
-    `${attacker} opens ${withInterval(stolenKeyAccess, interval)} of accounts ${withinTries(results)}.`;
+    `${attacker} opens ${withInterval(stolenKeyAccess, interval)} of accounts ${withinTries(results.options)}.`;
   const threat = hasToken ? "a stolen key" : "guessing";
   if (goodEnough) return { lead: `Against ${threat}, choose ${deployed}.`, text: figures };
   const lack = frr > maxFrr ? `: all reject over ${percent(maxFrr)} of genuine attempts` : ` against ${threat}`;

@@ -1,6 +1,6 @@
 /** The rows and columns of a metric, which every table, sheet and figure reads through. */
+import { withinTries } from "../core/wording.ts";
 import type { Estimate, Metric, Result, Results, Verdict } from "../study/results/results.ts";
-import { withinTries } from "./lookup.ts";
 
 /** A metric is up to three estimates. */
 export const PARTS = ["itself", "opened", "control"] as const;
@@ -13,10 +13,10 @@ export type ReadingName = (typeof READINGS)[number];
 export const estimateIn = (metric: Metric | undefined, part: MetricPart): Estimate | undefined =>
   part === "itself" ? metric : metric?.[part];
 
-export type Reading = Partial<{ value: number; interval: [number, number] }>;
+export type ValueWithInterval = Partial<{ value: number; interval: [number, number] }>;
 
 /** Empty where there is no such figure. */
-export function readingOf(estimate: Estimate | undefined, name: ReadingName): Reading {
+export function readingOf(estimate: Estimate | undefined, name: ReadingName): ValueWithInterval {
   if (!estimate || estimate.value === null) return {};
   if (name === "value") return { value: estimate.value, interval: estimate.interval };
   return { value: estimate[name], interval: estimate[`${name}Interval`] };
@@ -28,7 +28,7 @@ export function differsInGap(estimate: Estimate | undefined): boolean {
 }
 
 export const partLabel = (results: Results, part: MetricPart): string =>
-  part === "opened" ? `accounts opened ${withinTries(results)}` : part;
+  part === "opened" ? `accounts opened ${withinTries(results.options)}` : part;
 
 /** Of its cell on the page. */
 export const readingAnchor = (id: string, part: MetricPart, reading: ReadingName): string =>

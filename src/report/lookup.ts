@@ -85,8 +85,5 @@ export function inReadingOrder(results: Results): MetricDefinition[] {
 export const comparedMetrics = (results: Results): MetricDefinition[] =>
   inReadingOrder(results).filter(({ role }) => role !== "unprotected");
 
-export const withinTries = ({ options: { tries } }: Results): string =>
-  tries === 1 ? "at the first try" : `within ${tries} tries`;
-
 export const excludesZero = (interval: Estimate["interval"]): boolean =>
   interval !== undefined && (interval[0] > 0 || interval[1] < 0);

@@ -1,9 +1,8 @@
 /** The answer of `btpeval design`: the decision, what it rests on, and what would improve on it. */
 import { bestBy } from "../../core/lists.ts";
-import { percent } from "../../core/wording.ts";
+import { percent, withinTries } from "../../core/wording.ts";
 import type { DesignRecord, Result, Results } from "../../study/results/results.ts";
 import type { AdvicePoint } from "../advice.ts";
-import { withinTries } from "../lookup.ts";
 import { withInterval } from "../text.ts";
 
 /** Files of 0.2.0 give the strangers' rate only as a metric. */
@@ -24,7 +23,7 @@ function exposure(results: Results, result: Result): AdvicePoint {
   const sentences = [
     `${percent(strangersOf(results, result))} of strangers who meet the account's key${isCarried ? "" : ", as every stranger does here"}.`,
     advice &&
-      `The best attacker with it opens ${withInterval(advice.stolenKeyAccess, advice.interval)} of accounts ${withinTries(results)}.`,
+      `The best attacker with it opens ${withInterval(advice.stolenKeyAccess, advice.interval)} of accounts ${withinTries(results.options)}.`,
     isCarried && `With their own keys, ${percent(threshold.far)} of strangers pass.`,
   ];
   return { lead: "Who gets in:", text: sentences.filter(Boolean).join(" ") };

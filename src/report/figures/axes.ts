@@ -1,6 +1,6 @@
 import normalQuantile from "@stdlib/stats-base-dists-normal-quantile";
 import { scaleLinear } from "d3-scale";
-import type { Reading } from "../estimates.ts";
+import type { ValueWithInterval } from "../estimates.ts";
 import { shortened } from "../text.ts";
 import type { Axis, Point, Range } from "./chart.ts";
 
@@ -68,7 +68,7 @@ export const rowAxis = (labels: string[]): Axis => ({
 });
 
 /** A point in each row of such an axis that has a value. */
-export const rowPoints = (rows: Reading[]): Point[] =>
+export const rowPoints = (rows: ValueWithInterval[]): Point[] =>
   rows.flatMap(({ value, interval }, index) =>
     value === undefined ? [] : { x: value, y: -index, xInterval: interval },
   );

@@ -1,9 +1,9 @@
 /** Several schemes on one data set. */
-import { formatCount, percent } from "../../core/wording.ts";
+import { formatCount, percent, withinTries } from "../../core/wording.ts";
 import type { Result } from "../../study/results/results.ts";
 import { readingOf } from "../estimates.ts";
 import { metricLabel } from "../labels.ts";
-import { comparedMetrics, excludesZero, familyOf, groupBy, missesFrr, withinTries } from "../lookup.ts";
+import { comparedMetrics, excludesZero, familyOf, groupBy, missesFrr } from "../lookup.ts";
 import { FRONT_NOTE, isOnFront } from "../tables/ranking.ts";
 import { shortened } from "../text.ts";
 import type { View } from "../view.ts";
@@ -47,7 +47,7 @@ export function paretoFigure({ results, ofDataset }: View): Figure | undefined {
   return {
     name: "pareto",
     title: "Stolen-key access against template size",
-    caption: `Accounts opened ${withinTries(results)}, with 95% intervals. Lower left is better. ${FRONT_NOTE}`,
+    caption: `Accounts opened ${withinTries(results.options)}, with 95% intervals. Lower left is better. ${FRONT_NOTE}`,
     x: sizeAxis(all.map(({ template }) => template.sizeInBits)),
     y: rateAxis(`Opened at FRR ≤ ${percent(all[0].advice?.maxFrr ?? 0)}`),
     traces: [{ ...FRONT_STYLE, label: "Front", points: front.map(pointOf), join: "steps" }, ...schemes],

@@ -1,7 +1,7 @@
 /** Metrics along an axis: the attacker's effort, the code's size, or the values that --vary lists. */
 import { percent } from "../../core/wording.ts";
 import type { Metric, MetricDefinition, Result, Results } from "../../study/results/results.ts";
-import { differsInGap, type Reading, type ReadingName, readingOf } from "../estimates.ts";
+import { differsInGap, type ReadingName, readingOf, type ValueWithInterval } from "../estimates.ts";
 import { metricLabel, settingLabel } from "../labels.ts";
 import { distinct, missesFrr, ranked, withRole } from "../lookup.ts";
 import type { View } from "../view.ts";
@@ -15,7 +15,7 @@ type Effort = NonNullable<MetricDefinition["series"]>[number];
 
 /** The metric's line, and those that it is judged against. */
 function tracesAlong(course: Course, reading: ReadingName, label: string, style: Style): Trace[] {
-  const pointsOf = (read: (metric?: Metric) => Reading): Point[] =>
+  const pointsOf = (read: (metric?: Metric) => ValueWithInterval): Point[] =>
     course.flatMap(({ x, metric }) => {
       const { value, interval } = read(metric);
       return value === undefined ? [] : { x, y: value, yInterval: interval };

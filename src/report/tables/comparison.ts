@@ -1,11 +1,11 @@
 /** The table that a paper needs: schemes side by side, under the unprotected system. */
-import { formatCount, listed, percent } from "../../core/wording.ts";
+import { formatCount, listed, percent, withinTries } from "../../core/wording.ts";
 import type { Accuracy, Estimate, MetricDefinition, Result, Results } from "../../study/results/results.ts";
 import { spellingOf } from "../../study/results/spelling.ts";
 import { CASE_TITLES, type CaseId, casesOf } from "../curves.ts";
 import { estimateIn, type MetricPart } from "../estimates.ts";
 import { choiceLabel, datasetLabel, settingLabel } from "../labels.ts";
-import { datasetRecordOf, distinct, familyOf, groupBy, missesFrr, withinTries, withRole } from "../lookup.ts";
+import { datasetRecordOf, distinct, familyOf, groupBy, missesFrr, withRole } from "../lookup.ts";
 import type { View } from "../view.ts";
 import { rowIfAny, sizeCell, valueCell } from "./cells.ts";
 import { settingNotes } from "./notes.ts";
@@ -104,7 +104,8 @@ function privacyNotes(results: Results, shown: Result[]): string[] {
   const links = [...withRole(results, "linking"), ...withRole(results, "keyless linking")];
   const [{ advice }] = shown;
   return [
-    advice !== undefined && `Accounts opened: ${withinTries(results)}, at an FRR of at most ${percent(advice.maxFrr)}.`,
+    advice !== undefined &&
+      `Accounts opened: ${withinTries(results.options)}, at an FRR of at most ${percent(advice.maxFrr)}.`,
     victims.length > 0 &&
       `Inversion: the cosine between the true features and the best attacker's estimate from one template and its key, on ${victims.join(" or ")} victims. The control starts from a stranger's template.`,
     links.length > 0 && "Linking: the EER of telling that two templates are one person's; 50% is guessing.",

@@ -1,7 +1,7 @@
-import { percent, thresholdText } from "../../core/wording.ts";
+import { percent, thresholdText, withinTries } from "../../core/wording.ts";
 import type { Result } from "../../study/results/results.ts";
 import { choiceLabel, datasetLabel, resultTitleOf } from "../labels.ts";
-import { missesFrr, ranked, withinTries } from "../lookup.ts";
+import { missesFrr, ranked } from "../lookup.ts";
 import { assumptionOf } from "../verdict-words.ts";
 import type { View } from "../view.ts";
 import { sizeCell } from "./cells.ts";
@@ -46,7 +46,7 @@ export function rankingTable({ results, ofDataset }: View): Table | undefined {
     columns: ["Scheme", "Threshold", "FRR", "FAR", "Opened", "By", "Template bits", "Front"],
     rows,
     notes: [
-      `Opened: the share of accounts that the best attacker with the account's key opens ${withinTries(results)}, at the strictest threshold that meets the FRR. Ties go to the lower stolen-key EER.`,
+      `Opened: the share of accounts that the best attacker with the account's key opens ${withinTries(results.options)}, at the strictest threshold that meets the FRR. Ties go to the lower stolen-key EER.`,
       FRONT_NOTE,
     ],
   };

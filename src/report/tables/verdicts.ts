@@ -151,7 +151,8 @@ function gridCell({ results, result }: View, leak: Leak, property: string): Tabl
 /** For a reader outside the field: what leaked, against the four properties. */
 export function gridTable(view: View): Table {
   const { results, result } = view;
-  if (!result.threats) return threatTable(results, [result]);
+  const name = ["grid", ...pathOf(result)];
+  if (!result.threats) return { ...threatTable(results, [result]), name };
   const { yesOrNo } = result.threshold;
   const leaks = LEAKS.filter(({ leaked }) => !(result.template.keyless && leaked === "key"));
   const rows = leaks.map(({ leaked }): TableRow => {
@@ -161,7 +162,7 @@ export function gridTable(view: View): Table {
     return { kind: "main", label: `If ${leakWords(leaked, yesOrNo)}`, explanation, cells };
   });
   return {
-    name: ["grid", ...pathOf(result)],
+    name,
     title: `${choiceLabel(result)}, on ${datasetLabel(results, result.dataset)}, ${assumptionOf(results)}`,
     groups: ["", ...Object.keys(HARMS).map(capitalised)],
     columns: ["Can an attacker…", ...Object.values(HARMS).map(({ broken }) => `${broken}?`)],

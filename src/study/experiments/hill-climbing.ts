@@ -104,7 +104,7 @@ const measureFor = ({ queries }: Settings): Measure => ({
     }),
   }),
   judge({ measured }) {
-    const effort = ` within ${queries} queries`;
+    const effort = `within ${queries} queries`;
     const climbing = judgeAccess(measured, "Hill climbing", effort);
     const guessing = judgeAccess(measured.control ?? {}, "Blind guessing", effort);
     // With no lockout, the attacker takes whichever does better.

@@ -1,5 +1,6 @@
 /** The best of the attackers who have only the key. It runs nothing of its own. */
 import { bestBy } from "../../core/lists.ts";
+import { withinTries } from "../../core/wording.ts";
 import { acceptedShare, quantile, totalOf } from "../../maths/statistics/distribution.ts";
 import { drawsOf, valueInDraw } from "../../maths/statistics/resampling.ts";
 import type { Scores } from "../../maths/statistics/scores.ts";
@@ -9,7 +10,6 @@ import { RATES } from "../engine/measurement.ts";
 import { parseRule, type Thresholds, thresholdsOf } from "../setup/threshold.ts";
 import { judgeAccess } from "../verdicts/judgement.ts";
 import { GENUINE, STOLEN_KEY, strangersUnder } from "./accuracy.ts";
-import { effortOf } from "./common/one-shot.ts";
 
 /** The best attack at `threshold`. Its interval also counts where each draw of the bootstrap put the threshold. */
 export function bestAccess(
@@ -74,7 +74,7 @@ export function stolenKeyAccess(experiments: readonly Experiment[]): Experiment 
         attacker: attacks.find(({ id }) => id === usual.metric)?.title,
       };
     },
-    judge: ({ measured, settings }) => judgeAccess(measured, "The best attacker with the key", effortOf(settings)),
+    judge: ({ measured, settings }) => judgeAccess(measured, "The best attacker with the key", withinTries(settings)),
   };
   return { measures: [measure], requires };
 }

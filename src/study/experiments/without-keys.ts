@@ -2,7 +2,6 @@
  * Linking and inverting templates whose keys stay secret. In each round every victim has two accounts, under two keys
  * that the attacker never sees. All victims share them, so that a key cannot tell a mated pair from any other.
  */
-
 import { EVERY_VIEW, KeylessAttacker, lessonsUnder } from "../../attacks/keyless.ts";
 import { excerptLength, excerptOf } from "../../attacks/template-values.ts";
 import { viewsFor } from "../../attacks/template-views.ts";
@@ -103,7 +102,7 @@ const access: Measure = {
   kind: "attack",
   read: (evidence) =>
     ratesOf(evidence.thresholds, evidence.distances.get({ of: renewal.id, attacker: INVERTER }, subjectsOf(evidence))),
-  judge: ({ measured }) => judgeAccess(measured, "A sample rebuilt from the template, without its key,", ""),
+  judge: ({ measured }) => judgeAccess(measured, "A sample rebuilt from the template, without its key,"),
 };
 
 /** The figure stands, but it would mislead without a word that the attackers with keys count here too. */

@@ -1,5 +1,4 @@
 /** The accuracy of one system: unprotected, with each subject's own key, or with a stolen key. */
-
 import { meanOf, range } from "../../core/lists.ts";
 import { decidabilityOf, equalErrorRate, errorAreaOf, frrAtFar } from "../../maths/statistics/accuracy.ts";
 import { acceptedShare, totalOf } from "../../maths/statistics/distribution.ts";
@@ -10,11 +9,11 @@ import { estimateOf, type Measurement, pooled } from "../engine/measurement.ts";
 import { NO_MATCHER } from "../setup/matcher.ts";
 import type { Accuracy, Estimate } from "./results.ts";
 
-const FAR_TARGETS: readonly number[] = [0.01, 0.001, 0.0001, 0];
+const STUDY_FAR_TARGETS: readonly number[] = [0.01, 0.001, 0.0001, 0];
 
 export interface MeasuredAccuracy extends ErrorRates {
   readonly dPrime: Measurement;
-  /** In the order of FAR_TARGETS. */
+  /** In the order of STUDY_FAR_TARGETS. */
   readonly frrAtFar: readonly Measurement[];
   readonly rank1: Measurement;
   readonly cmc: readonly number[];
@@ -29,7 +28,7 @@ export function measureAccuracy(genuine: Scores, impostor: Scores, ranks: Scores
     eer: { value: equalErrorRate(genuine, impostor) },
     errorArea: { value: errorAreaOf(genuine, impostor) },
     dPrime: dPrime ? { value: dPrime } : { reason: "Neither genuine nor impostor distances vary" },
-    frrAtFar: FAR_TARGETS.map((target) => ({
+    frrAtFar: STUDY_FAR_TARGETS.map((target) => ({
       value: frrAtFar(genuine, impostor, target),
       reason: beyondTrials(impostor, target),
     })),
@@ -48,7 +47,9 @@ export function accuracyOf(repeats: readonly MeasuredAccuracy[]): Accuracy {
     eer: over(({ eer }) => eer),
     errorArea: over(({ errorArea }) => errorArea),
     dPrime: over(({ dPrime }) => dPrime),
-    frrAtFar: Object.fromEntries(FAR_TARGETS.map((target, k) => [target, over((measured) => measured.frrAtFar[k])])),
+    frrAtFar: Object.fromEntries(
+      STUDY_FAR_TARGETS.map((target, k) => [target, over((measured) => measured.frrAtFar[k])]),
+    ),
     trials: repeats[0].trials,
     rank1: over(({ rank1 }) => rank1),
     cmc: repeats[0].cmc.map((_, k) => meanOf(repeats.map(({ cmc }) => cmc[k]))),
@@ -59,5 +60,5 @@ const UNMEASURED: Estimate = { value: null, reason: NO_MATCHER };
 
 export const NO_ACCURACY: Accuracy = {
   ...{ eer: UNMEASURED, errorArea: UNMEASURED, dPrime: UNMEASURED, rank1: UNMEASURED, cmc: [] },
-  frrAtFar: Object.fromEntries(FAR_TARGETS.map((target) => [target, UNMEASURED])),
+  frrAtFar: Object.fromEntries(STUDY_FAR_TARGETS.map((target) => [target, UNMEASURED])),
 };

@@ -1,5 +1,4 @@
 /** Subjects who meet one another as impostors. A member is a place in the cohort's seeded order. */
-
 import type { Population } from "../../attacks/attack.ts";
 import { batchesOf, range } from "../../core/lists.ts";
 import { columnMoments, type Matrix, rowRange, selectRows } from "../../core/matrix.ts";
@@ -36,7 +35,7 @@ export function atMost(most: number, items: Int32Array, random: RandomStream): I
 }
 
 /** An attacker learns only from the half that the victim is not in. */
-export const halfOf = (member: number): number => member % 2;
+const halfOf = (member: number): number => member % 2;
 
 /** Without a half that would be empty. */
 export const inHalves = (members: readonly number[]): number[][] =>

@@ -143,7 +143,7 @@ export function judgeLinking({ measured: { value } }: Case, having: string): Jud
 }
 
 /** For getting in. `rate` is a share of accounts, at the laxest threshold in the gap. */
-export function judgeAccess(rates: Pooled, attacker: string, effort: string): Judgement {
+export function judgeAccess(rates: Pooled, attacker: string, effort?: string): Judgement {
   const { value, worstInGap: rate = value } = rates;
   if (!value || !rate) return withoutControl(0);
   const gain = gainOf(rate);
@@ -152,10 +152,11 @@ export function judgeAccess(rates: Pooled, attacker: string, effort: string): Ju
       ? ""
       : ` at the laxest threshold in the gap (${percent(value.value)} at the strictest)`;
   const bound = gain.most === undefined ? "" : `, which bounds the share at ${percent(gain.most)}`;
+  const accounts = effort ? `accounts ${effort}` : "accounts";
   const outcome =
     rate.value > 0
-      ? `${percent(rate.value)} of accounts${effort}${strictly}`
-      : `none of ${rate.subjects} accounts${effort}${bound}`;
+      ? `${percent(rate.value)} of ${accounts}${strictly}`
+      : `none of ${rate.subjects} ${accounts}${bound}`;
   const judgement = judged(gain, CUT_OFFS.rate, rate.value, `${attacker} opens ${outcome}.`);
   // Among attackers who open everything, the one who does so at stricter thresholds too.
   return { ...judgement, weight: judgement.weight + value.value / 100 };

@@ -1,10 +1,9 @@
 /** Makes an experiment of an attack that forges all its attempts without seeing how any of them fared. */
-
 import { type Attack, type CodeAttack, type FeatureAttack, grant, type Sources } from "../../../attacks/attack.ts";
 import { type Codes, isolatedPrefix, selectCodes } from "../../../core/codes.ts";
 import { InputError } from "../../../core/errors.ts";
 import type { Matrix } from "../../../core/matrix.ts";
-import { percent } from "../../../core/wording.ts";
+import { percent, withinTries } from "../../../core/wording.ts";
 import type { RandomStream } from "../../../maths/random/stream.ts";
 import { accountsOpened } from "../../../maths/statistics/lockout.ts";
 import type { Statistic } from "../../../maths/statistics/statistic.ts";
@@ -18,7 +17,6 @@ import type { TallyKey } from "../../engine/tally-key.ts";
 import type { Leak, Property } from "../../results/results.ts";
 import { atMost } from "../../setup/cohort.ts";
 import { valuesInRow } from "../../setup/samples.ts";
-import type { Settings } from "../../setup/settings.ts";
 import { CUT_OFFS } from "../../verdicts/cut-offs.ts";
 import { type Case, type Judgement, judgeAccess, judged, leadOver } from "../../verdicts/judgement.ts";
 
@@ -51,10 +49,8 @@ export function readAttempts(evidence: Evidence, key: TallyKey, name: string, le
   return { ...ratesOf(evidence.thresholds, evidence.distances.get(key), learns), curve: { name, keys: [key] } };
 }
 
-export const effortOf = ({ tries }: Settings): string => ` within ${tries} ${tries === 1 ? "try" : "tries"}`;
-
 export const judgeOpened = ({ measured, settings }: Case, title: string): Judgement =>
-  judgeAccess(measured.opened ?? {}, `"${title}"`, effortOf(settings));
+  judgeAccess(measured.opened ?? {}, `"${title}"`, withinTries(settings));
 
 /** Old codes show something only by passing more often than an unrelated code does, which is `chance` or the FAR. */
 export function judgeReplay({ measured, threshold }: Case, title: string, chance = 0): Judgement {

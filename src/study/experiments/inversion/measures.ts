@@ -116,7 +116,7 @@ export const sameKey: Measure = {
   kind: "attack",
   decisive: true,
   read: (evidence) => best(evidence, sameKey, readRates),
-  judge: ({ measured }) => judgeAccess(measured, "Inverting the template", " at the first try"),
+  judge: ({ measured }) => judgeAccess(measured, "Inverting the template", "at the first try"),
 };
 
 export const rekeyed: Measure = {

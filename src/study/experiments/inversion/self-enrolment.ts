@@ -83,7 +83,7 @@ const sameKey: Measure = {
   property: "access",
   kind: "attack",
   read: (evidence) => best(evidence, sameKey.id, readRates),
-  judge: ({ measured }) => judgeAccess(measured, `An attacker ${WHO}`, " at the first try"),
+  judge: ({ measured }) => judgeAccess(measured, `An attacker ${WHO}`, "at the first try"),
 };
 
 const rekeyed: Measure = {

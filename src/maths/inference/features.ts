@@ -1,9 +1,7 @@
 /** A person's most plausible features, given inequalities on them and other people's samples. */
-
 import { meanOf, sum } from "../../core/lists.ts";
 import { columnMoments, type Matrix } from "../../core/matrix.ts";
 import { remembered } from "../../core/remembered.ts";
-import type { Rows } from "../kernels/inference.ts";
 import { multiply, packVectors } from "../kernels/linear.ts";
 import { directionsOf, logarithmsOf, oneRow, rowNorms, withNorm } from "./algebra.ts";
 import { type Prior, priorOf, truncated } from "./prior.ts";
@@ -74,7 +72,7 @@ export const featureScaleOf: (population: Matrix) => (direction: Float32Array) =
 );
 
 /** For inequalities without bounds, which tell only a direction. The prior is then on samples of length 1. */
-export function directionEstimate(population: Matrix): (rows: Rows) => Float32Array {
+export function directionEstimate(population: Matrix): (rows: Inequalities["rows"]) => Float32Array {
   const estimate = featureEstimate(directionsOf(population));
   const scale = featureScaleOf(population);
   return (rows) => scale(estimate({ rows }));

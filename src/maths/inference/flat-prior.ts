@@ -1,6 +1,6 @@
 /**
- * Expectation propagation where people vary about equally in many directions, as face embeddings do. Each row then meets
- * those directions at random, and all projections keep the same share of their variance (Opper and Winther, 2001). So no
+ * Expectation propagation where people vary about equally in many directions, as face embeddings do, and the rows meet
+ * those directions at random. All projections then keep the same share of their variance (Opper and Winther, 2001). So no
  * covariance has to be kept: all sites are refitted at once, and the mean follows by conjugate gradients.
  */
 import { sum } from "../../core/lists.ts";

@@ -47,7 +47,7 @@ const formsOf: (factors: Matrix) => { packed: Vectors; variances: Float32Array }
 
 /** The factors are solved for jointly. The tail counts as independent noise, and is then read from the pulls. */
 export function posteriorMean(prior: ScaledPrior, inequalities: Inequalities, sweeps: number = SWEEPS): Float32Array {
-  if (isFlat(prior)) return meanUnderFlatPrior(prior, inequalities);
+  if (inequalities.rows.areRandom && isFlat(prior)) return meanUnderFlatPrior(prior, inequalities);
   const { rows, bounds, noise } = inequalities;
   const { factors, scale = new Float32Array(rows.columns).fill(1) } = prior;
   const { packed, variances } = formsOf(factors);

@@ -4,7 +4,8 @@ import type { Prior } from "./prior.ts";
 
 /** For each i, <rows_i, x> + (Gaussian noise of variance noise_i) >= bounds_i. Both are 0 by default. */
 export interface Inequalities {
-  readonly rows: Rows;
+  /** `areRandom` says that they point in unrelated, random directions, as a key's vectors do. That allows a quicker solver. */
+  readonly rows: Rows & { readonly areRandom?: boolean };
   readonly bounds?: ArrayLike<number>;
   readonly noise?: ArrayLike<number>;
 }

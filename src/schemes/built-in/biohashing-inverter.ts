@@ -11,10 +11,11 @@ type Records = readonly StolenRecord<BasisKeyed>[];
 const signsOf = (records: Records): number[] => records.flatMap(({ code }) => Array.from(code, (bit) => 2 * bit - 1));
 
 /** The keys' vectors, each turned so that its inequality reads <b, row> >= sign tau. */
-function signedRows(records: Records): WrittenRows {
+function signedRows(records: Records): WrittenRows & { areRandom: true } {
   const signs = signsOf(records);
   const bits = records[0].code.length;
   return {
+    areRandom: true,
     rows: signs.length,
     columns: records[0].keyed.vectors.length,
     write(row, target) {

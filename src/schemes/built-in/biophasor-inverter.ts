@@ -1,5 +1,4 @@
 /** Each bit of a BioPhasor code is a noisy linear inequality on the features' phases. None tells a feature's sign. */
-
 import { columnMoments, dot, type Matrix, rowOf } from "../../core/matrix.ts";
 import { remembered } from "../../core/remembered.ts";
 import { directionsOf, norm, transpose, WEAK_MEAN } from "../../maths/inference/algebra.ts";
@@ -71,7 +70,7 @@ function prepare(population: Matrix): Invert<BasisKeyed> {
       const { scale, slopes } = sums[row];
       for (let j = 0; j < target.length; j++) target[j] = scale * slopes[j];
     };
-    const rows = { rows: sums.length, columns: population.columns, write };
+    const rows = { rows: sums.length, columns: population.columns, write, areRandom: true };
     const bounds = sums.map(({ scale, intercept }) => -scale * intercept);
     const noise = sums.map((each) => each.scale ** 2 * each.noise);
     return withSigns(read(estimate({ rows, bounds, noise })));

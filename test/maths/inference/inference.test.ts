@@ -145,8 +145,15 @@ describe("the posterior mean under a flat prior", () => {
     const apart = (other) => Math.hypot(...exact.map((value, j) => value - other[j]));
     for (const prior of Object.values(PRIORS)) {
       expect(isFlat(prior)).toBe(true);
-      expect(apart(posteriorMean(prior, { rows: matrixOfRows(rows) }))).toBeLessThan(0.15 * apart(mean));
+      const found = posteriorMean(prior, { rows: { ...matrixOfRows(rows), areRandom: true } });
+      expect(apart(found)).toBeLessThan(0.15 * apart(mean));
     }
+  });
+
+  test("is exact for rows that are not random: one inequality on each feature gives half-normals", () => {
+    const prior = { ...PRIORS.factors, mean: new Float32Array(LENGTH) };
+    const halves = Array.from(spreads, (spread) => expect.closeTo(spread * Math.sqrt(2 / Math.PI), 4));
+    expect([...posteriorMean(prior, { rows: diagonal })]).toEqual(halves);
   });
 
   test("is not taken for a prior with a few main directions", () => {

@@ -1,7 +1,12 @@
 /** The five further schemes in plain float64, written from docs/schemes.md. Each gives a key's function of a row. */
 import { RandomStream } from "../../src/maths/random/stream.ts";
 
-const times = (count, make) => new Array(count).fill().map((_, i) => make(i));
+function times(count, make) {
+  const made = [];
+  for (let i = 0; i < count; i++) made.push(make(i));
+  return made;
+}
+
 const sum = (values) => values.reduce((total, value) => total + value, 0);
 const firstLargest = (values) => values.indexOf(Math.max(...values));
 
@@ -14,7 +19,7 @@ function dot(a, b) {
 function orthonormal(random, count, length) {
   const vectors = [];
   while (vectors.length < count) {
-    const vector = Float64Array.from(random.normal(length));
+    const vector = new Float64Array(random.normal(length));
     for (const earlier of vectors) {
       let along = 0;
       for (let j = 0; j < length; j++) along += vector[j] * earlier[j];
@@ -28,7 +33,7 @@ function orthonormal(random, count, length) {
 
 const DEFINITIONS = {
   "iom-grp"(random, n, m, { q = 16 }) {
-    const matrices = times(m, () => times(q, () => Float64Array.from(random.normal(n))));
+    const matrices = times(m, () => times(q, () => new Float64Array(random.normal(n))));
     return (x) => matrices.map((vectors) => firstLargest(vectors.map((vector) => dot(vector, x))));
   },
 
@@ -45,10 +50,13 @@ const DEFINITIONS = {
       const [inputs, outputs] = widths.slice(i);
       if (outputs <= inputs) return orthonormal(random, outputs, inputs);
       const columns = orthonormal(random, inputs, outputs);
-      return times(outputs, (row) => Float64Array.from(columns, (column) => column[row]));
+      return times(outputs, (row) => new Float64Array(columns.map((column) => column[row])));
     });
     return (x) => {
-      const y = matrices.reduce((input, matrix) => Float64Array.from(matrix, (row) => Math.max(0, dot(row, input))), x);
+      const y = matrices.reduce(
+        (input, matrix) => new Float64Array(matrix.map((row) => Math.max(0, dot(row, input)))),
+        x,
+      );
       const mean = sum(y) / m;
       return y.map((value) => +(value > mean));
     };

@@ -1,11 +1,12 @@
 /** Metrics that cannot fail are worthless: broken schemes must get bad figures. */
+import { createHash } from "node:crypto";
 import { describe, expect, test } from "vitest";
 import { evaluate } from "../../../dist/browser.js";
-import { streamFor } from "../../../src/maths/random/stream.ts";
 import { generatedDataset } from "../../support/subjects.ts";
 
 const data = generatedDataset({ noise: 1.2 });
 const signs = (values) => values.map((x) => +(x >= 0));
+const bitsOf = (bytes, count) => new Uint8Array(count).map((_, k) => (bytes[k >> 3] >> (k & 7)) & 1);
 const run = async (keyed, options = {}) =>
   (
     await evaluate(data, {
@@ -146,10 +147,10 @@ test("linking that too few subjects leave in doubt is not called unlinkable", as
 });
 
 test.each([6, 12, 30])("a hash is never called linkable or unrenewable, on %i subjects", async (subjects) => {
-  const keyed = ({ random, length }) => {
-    const salt = random.integer(2 ** 32);
-    return (features) => signs(streamFor(salt, String(features)).normal(length));
-  };
+  const keyed =
+    ({ key }) =>
+    (features) =>
+      bitsOf(createHash("sha256").update(key).update(features).digest(), 64);
   for (const seed of [1, 2, 3]) {
     const options = { seed, bits: 64, victims: 12, calls: 16, queries: 5, attempts: 30, attackerKeys: 12 };
     const { results } = await evaluate(generatedDataset({ subjects }), {

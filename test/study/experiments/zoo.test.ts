@@ -38,7 +38,7 @@ test.each([
   [flipped, /magnitudes|every view/, 0.05],
   [shuffled, /sorted|every view/, 0.3],
 ])("$name is linked without keys, and inverted exactly with one", async (scheme, view, eer) => {
-  const { metrics, verdicts } = await run(scheme);
+  const { metrics, verdicts } = await run(scheme, { metrics: "keylessLinkEer,inversionExact,inversionUnprotected" });
   expect(metrics.keylessLinkEer.value).toBeLessThan(eer);
   expect(metrics.keylessLinkEer.attacker).toMatch(view);
   expect(metrics.inversionExact.value).toBe(1);

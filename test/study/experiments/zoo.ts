@@ -1,32 +1,36 @@
 /** Schemes whose weaknesses are known by construction. */
+import { cosine } from "../../../src/core/matrix.ts";
 import { streamFor } from "../../../src/maths/random/stream.ts";
 
-function projections(random, featureLength, count) {
+/** Each sum goes through `shape`. */
+function projections(random, featureLength, count, shape) {
   const weights = random.normal(count * featureLength);
   return (features) => {
     const sums = new Float32Array(count);
     for (let i = 0, at = 0; i < count; i++) {
       let sum = 0;
       for (let j = 0; j < featureLength; j++) sum += weights[at++] * features[j];
-      sums[i] = sum;
+      sums[i] = shape(sum);
     }
     return sums;
   };
 }
 
+const signBit = (sum) => +(sum >= 0);
 const scramble = (word) => Math.imul(word ^ (word >>> 15), 0x2c1b3c6d) >>> 0;
 
 /** Each symbol hides the signs of `group` projections behind a salted hash, so near samples give no near symbols. */
 function hiddenSigns({ random, featureLength, length }, group) {
-  const project = projections(random, featureLength, 2 * featureLength);
+  const signsOf = projections(random, featureLength, 2 * featureLength, signBit);
   const picks = Array.from({ length }, () => random.sample(2 * featureLength, group));
   const salts = picks.map(() => random.integer(2 ** 30));
   return (features) => {
-    const sums = project(features);
+    const bits = signsOf(features);
     const symbols = new Uint16Array(length);
     for (let k = 0; k < length; k++) {
+      const picked = picks[k];
       let word = salts[k];
-      for (let bit = 0; bit < group; bit++) word ^= +(sums[picks[k][bit]] >= 0) << bit;
+      for (let bit = 0; bit < group; bit++) word ^= bits[picked[bit]] << bit;
       symbols[k] = scramble(scramble(word)) >>> 16;
     }
     return symbols;
@@ -37,10 +41,7 @@ export const signs = {
   name: "signs",
   output: "bits",
   length: 192,
-  keyed({ random, featureLength, length }) {
-    const project = projections(random, featureLength, length);
-    return (features) => project(features).map((sum) => +(sum >= 0));
-  },
+  keyed: ({ random, featureLength, length }) => projections(random, featureLength, length, signBit),
 };
 
 export const lockers = {
@@ -61,10 +62,7 @@ export const sizes = {
   output: "reals",
   distance: "euclidean",
   length: 96,
-  keyed({ random, featureLength, length }) {
-    const project = projections(random, featureLength, length);
-    return (features) => project(features).map(Math.abs);
-  },
+  keyed: ({ random, featureLength, length }) => projections(random, featureLength, length, Math.abs),
 };
 
 export const flipped = {
@@ -93,10 +91,21 @@ export const rawPart = {
   output: "reals",
   length: 138,
   keyed({ random, featureLength }) {
-    const project = projections(random, featureLength, 128);
-    return (features) => [...project(features).map(Math.sign), ...features.subarray(0, 10).map((x) => x / 100)];
+    const signsOf = projections(random, featureLength, 128, Math.sign);
+    return (features) => {
+      const code = new Float32Array(138);
+      code.set(signsOf(features));
+      for (let j = 0; j < 10; j++) code[128 + j] = features[j] / 100;
+      return code;
+    };
   },
 };
+
+function hashOf(words, salt) {
+  let hash = salt;
+  for (let j = 0; j < words.length; j++) hash = scramble(scramble(hash ^ words[j]));
+  return scramble(hash) >>> 16;
+}
 
 /** A code says nothing. Only the matcher, which stands for an HSM, can look up what lies behind it. */
 export function vault({ secretMatcher, smallestCosine }) {
@@ -109,23 +118,17 @@ export function vault({ secretMatcher, smallestCosine }) {
     length: 8,
     secretMatcher,
     distance(a, b) {
-      const [x, y] = [behind.get(handleOf(a)), behind.get(handleOf(b))];
-      return (
-        x !== undefined &&
-        x.tag === y?.tag &&
-        x.unit.reduce((sum, value, j) => sum + value * y.unit[j], 0) >= smallestCosine
-      );
+      const x = behind.get(handleOf(a));
+      const y = behind.get(handleOf(b));
+      return x !== undefined && x.tag === y?.tag && cosine(x.sample, y.sample) >= smallestCosine;
     },
     keyed({ random }) {
       const tag = random.integer(2 ** 30);
       return (features) => {
-        const words = new Int32Array(features.slice().buffer);
-        const code = Array.from(
-          { length: 8 },
-          (_, k) => scramble(words.reduce((hash, word) => scramble(scramble(hash ^ word)), tag + k)) >>> 16,
-        );
-        const length = Math.hypot(...features) || 1;
-        behind.set(handleOf(code), { tag, unit: features.map((x) => x / length) });
+        const words = new Int32Array(features.buffer, features.byteOffset, features.length);
+        const code = new Uint16Array(8);
+        for (let k = 0; k < 8; k++) code[k] = hashOf(words, tag + k);
+        behind.set(handleOf(code), { tag, sample: features.slice() });
         return code;
       };
     },

@@ -9,7 +9,12 @@ import { generatedRows } from "../../support/subjects.ts";
 const mean = (values) => values.reduce((a, b) => a + b, 0) / values.length;
 const meanRow = (rows) => rows[0].map((_, j) => mean(rows.map((row) => row[j])));
 const unit = (row) => row.map((x) => x / Math.hypot(...row));
-const euclidean = (a, b) => Math.hypot(...a.map((x, j) => x - b[j]));
+function euclidean(a, b) {
+  let squares = 0;
+  for (let j = 0; j < a.length; j++) squares += (a[j] - b[j]) ** 2;
+  return Math.sqrt(squares);
+}
+
 const eerOf = (genuine, impostor) => analyseScores(genuine, impostor, "dissimilarity").eer;
 
 const rows = generatedRows({ subjects: 12, samples: 5, length: 24, noise: 1.6, offset: 0.3 });
@@ -71,6 +76,7 @@ test("--enrol that leaves no probe is refused", async () => {
 });
 
 describe("a scheme that enrols and verifies", () => {
+  const POSITIONS = [...Array(24).keys()];
   // The template is fresh noise, then the first two samples with that noise and the key's mask added.
   const masked = (answer) => ({
     name: "masked",
@@ -86,17 +92,10 @@ describe("a scheme that enrols and verifies", () => {
             ...[samples[0], samples.at(-1)].flatMap((sample) => [...sample.map((x, j) => x + noise[j] + shift)]),
           ];
         },
-        verify: (template, features) =>
-          answer(
-            Math.min(
-              ...[24, 48].map((at) =>
-                euclidean(
-                  features,
-                  features.map((_, j) => template[at + j] - template[j] - shift),
-                ),
-              ),
-            ),
-          ),
+        verify(template, features) {
+          const sampleAt = (start) => POSITIONS.map((j) => template[start + j] - template[j] - shift);
+          return answer(Math.min(euclidean(features, sampleAt(24)), euclidean(features, sampleAt(48))));
+        },
       };
     },
   });

@@ -1,11 +1,11 @@
-import { execFileSync, spawnSync } from "node:child_process";
+import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { describe, expect, test } from "vitest";
 import { evaluate, loadDataset, loadResults, terminalReport, writeOutputs } from "../../dist/index.js";
 import { scratchFolder } from "../support/command.ts";
-import { needs } from "../support/programs.ts";
+import { hasNumpy, needs } from "../support/programs.ts";
 
 const FOLDER = fileURLToPath(new URL("0.1.0", import.meta.url));
 const released = (name) => join(FOLDER, name);
@@ -38,7 +38,7 @@ test.each(["features.npz", "features.csv"])("%s gives every value and subject", 
 
 describe("schemes give the values that the release gave", () => {
   const PRESENT = {
-    "exec:python3 helper.py": needs("python3 with NumPy", spawnSync("python3", ["-c", "import numpy"]).status === 0),
+    "exec:python3 helper.py": hasNumpy(),
     "exec:python3 protocol-1.py": needs("python3"),
     "exec:octave-cli helper.m": needs("octave-cli"),
   };

@@ -1,4 +1,3 @@
-import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -13,7 +12,7 @@ import {
   writeOutputs,
 } from "../../dist/index.js";
 import { scratchFolder } from "../support/command.ts";
-import { needs } from "../support/programs.ts";
+import { hasNumpy } from "../support/programs.ts";
 
 const released = (name) => fileURLToPath(new URL(`0.2.0/${name}`, import.meta.url));
 const json = (path) => JSON.parse(readFileSync(path, "utf8"));
@@ -55,7 +54,6 @@ async function expectReleasedValues(spec, scheme) {
 test("scheme.json gives the values that the release gave", () =>
   expectReleasedValues("./scheme.json", released("scheme.json")));
 
-test.runIf(needs("python3 with NumPy", spawnSync("python3", ["-c", "import numpy"]).status === 0))(
-  "a program of protocol 2 gives the values that the release gave",
-  () => expectReleasedValues("exec:python3 locking.py", `exec:python3 "${released("locking.py")}"`),
+test.runIf(hasNumpy())("a program of protocol 2 gives the values that the release gave", () =>
+  expectReleasedValues("exec:python3 locking.py", `exec:python3 "${released("locking.py")}"`),
 );

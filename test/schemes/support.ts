@@ -2,13 +2,9 @@ import { spawnSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { expect } from "vitest";
 import { unpackCode } from "../../src/core/codes.ts";
 import { RandomStream } from "../../src/maths/random/stream.ts";
 import { scratchFolder } from "../support/command.ts";
-import { needs } from "../support/programs.ts";
-
-export const hasNumpy = () => needs("python3 with NumPy", spawnSync("python3", ["-c", "import numpy"]).status === 0);
 
 export const example = (name) => fileURLToPath(new URL(`../../examples/${name}`, import.meta.url));
 
@@ -24,11 +20,11 @@ export function written(files) {
 export const normalRows = (rows, columns) => ({ rows, columns, data: new RandomStream("rows").normal(rows * columns) });
 
 /** How many of the processes are alive. One that has died and waits to be reaped is not. */
-export const countRunning = (pids) =>
-  pids.filter((pid) => /^\s*[^Z\s]/.test(spawnSync("ps", ["-o", "stat=", "-p", pid], { encoding: "utf8" }).stdout))
-    .length;
-
-export const eventually = (read) => expect.poll(read, { timeout: 30_000 });
+export function countRunning(pids) {
+  if (pids.length === 0) return 0;
+  const { stdout } = spawnSync("ps", ["-o", "stat=", "-p", pids.join()], { encoding: "utf8" });
+  return stdout.split("\n").filter((state) => /^\s*[^Z\s]/.test(state)).length;
+}
 
 export const listed = (codes) => Array.from({ length: codes.count }, (_, i) => [...unpackCode(codes, i)]);
 

@@ -1,5 +1,7 @@
+import { spawnSync } from "node:child_process";
 import { accessSync, constants } from "node:fs";
 import { delimiter, join } from "node:path";
+import { once } from "../../src/core/remembered.ts";
 
 export function findProgram(name) {
   const candidates = (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, name));
@@ -20,3 +22,7 @@ export function needs(what, present = findProgram(what) !== undefined) {
   process.stderr.write(`Skipping the tests that need ${what}, which is not available.\n`);
   return false;
 }
+
+const importsNumpy = once(() => spawnSync("python3", ["-c", "import numpy"]).status === 0);
+
+export const hasNumpy = () => needs("python3 with NumPy", importsNumpy());

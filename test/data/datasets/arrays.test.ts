@@ -4,13 +4,12 @@ import h5wasm from "h5wasm/node";
 import { describe, expect, it } from "vitest";
 import { loadDataset } from "../../../src/data/loading/load-dataset.ts";
 import { scratchFolder } from "../../support/command.ts";
-import { needs } from "../../support/programs.ts";
+import { hasNumpy, needs } from "../../support/programs.ts";
 import {
   expectRefusal,
   expectTheDataset,
   fileWith,
   folderWith,
-  hasNumPy,
   IDS,
   KEYS,
   LABELS,
@@ -158,7 +157,7 @@ describe("arrays", () => {
 
 const RAW = { "x.txt": text(ROWS, " "), "y.txt": IDS.join("\n") };
 
-describe.runIf(needs("NumPy", hasNumPy()))("files written by NumPy", () => {
+describe.runIf(hasNumpy())("files written by NumPy", () => {
   it("reads every float type, byte order and layout", async () => {
     const cwd = folderWith(RAW);
     const script = `import numpy as n

@@ -1,10 +1,8 @@
-import { spawnSync } from "node:child_process";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { crc32, deflateSync } from "node:zlib";
 import { strToU8, zipSync } from "fflate";
 import { expect } from "vitest";
-import { once } from "../../../src/core/remembered.ts";
 import { scratchFolder } from "../../support/command.ts";
 
 // One small data set, and writers that share no code with the readers.
@@ -44,8 +42,6 @@ export async function expectRefusal(loading, path, cause) {
   expect(error.message).toMatch(cause);
   expect(error.message).not.toMatch(/\p{Cc}/u);
 }
-
-export const hasNumPy = once(() => spawnSync("python3", ["-c", "import numpy"]).status === 0);
 
 export function folderWith(files) {
   const folder = scratchFolder();

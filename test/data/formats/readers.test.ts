@@ -5,7 +5,7 @@ import { beforeAll, describe, expect, it, vi } from "vitest";
 import { sourceOf } from "../../../src/data/formats/source.ts";
 import { readContents } from "../../../src/data/loading/load-contents.ts";
 import { loadDataset } from "../../../src/data/loading/load-dataset.ts";
-import { needs } from "../../support/programs.ts";
+import { hasNumpy } from "../../support/programs.ts";
 import {
   arkEntry,
   BY_SUBJECT,
@@ -13,7 +13,6 @@ import {
   expectTheDataset,
   fileWith,
   folderWith,
-  hasNumPy,
   IDS,
   KEYS,
   LABELS,
@@ -186,7 +185,7 @@ it.each([
   await expectRefusal(loadDataset(path), path, cause);
 });
 
-describe.runIf(needs("NumPy", hasNumPy()))("a remedy in Python", () => {
+describe.runIf(hasNumpy())("a remedy in Python", () => {
   const SAVES = {
     "dict.npy": "numpy.save(FILE, {k: x[y == k] for k in y})",
     "records.npy": "numpy.save(FILE, [dict(id=k, vector=v) for k, v in zip(y, x)])",

@@ -1,14 +1,15 @@
 import { spawn } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { describe, expect, onTestFinished, test } from "vitest";
-import { checkScheme, evaluate, loadScheme } from "../../../dist/index.js";
+import { describe, expect, test, vi } from "vitest";
+import { checkScheme, evaluate } from "../../../dist/index.js";
 import { range } from "../../../src/core/lists.ts";
 import { RandomStream } from "../../../src/maths/random/stream.ts";
 import { btpeval, CLI } from "../../support/command.ts";
-import { needs } from "../../support/programs.ts";
+import { hasNumpy, needs } from "../../support/programs.ts";
 import { generatedCsv, generatedDataset } from "../../support/subjects.ts";
-import { countRunning, eventually, example, hasNumpy, manual, written } from "../support.ts";
+import { onThisThread } from "../../support/this-thread.ts";
+import { countRunning, example, manual, written } from "../support.ts";
 
 const DATA = written({ "people.csv": generatedCsv({ subjects: 12, length: 64 }) });
 const QUICK = { attempts: 30, attackerKeys: 12, victims: 2, calls: 16, queries: 20, workers: 1, cache: false };
@@ -20,15 +21,8 @@ const results = async (options, people = generatedDataset({ subjects: 12 })) =>
 
 const scoreOf = ({ metrics }, name) => metrics.inversionCosine.attackers.find((each) => each.name === name).value;
 
-/** Without its spec, a scheme runs on this thread, and no worker loads it again. */
-async function loadedOnce(spec) {
-  const scheme = await loadScheme(spec);
-  onTestFinished(() => scheme.close?.());
-  return { ...scheme, spec: undefined };
-}
-
 async function checked(spec) {
-  const scheme = await loadedOnce(spec);
+  const scheme = await onThisThread(spec);
   const { checks } = await checkScheme(scheme, { featureLength: 64 });
   expect(checks.filter(({ status }) => status !== "passed")).toEqual([]);
   return scheme;
@@ -129,7 +123,7 @@ describe.runIf(hasNumpy() && needs("ps"))("Python", () => {
 
   test("the example, and the manual's program with no helper", async () => {
     const bare = `exec:python3 "${written({ "bare.py": codeBlocks("protocol.md", "python")[0] })}"`;
-    const found = await results({ scheme: [await checked(EXAMPLE), await loadedOnce(bare)], bits: 64 });
+    const found = await results({ scheme: [await checked(EXAMPLE), await onThisThread(bare)], bits: 64 });
     expect(found.map(({ scheme }) => scheme)).toEqual(["numpy-biohashing", "sign-flip"]);
     found.forEach(expectWorking);
   });
@@ -184,7 +178,7 @@ describe.runIf(hasNumpy() && needs("ps"))("Python", () => {
   test("BioHashing in NumPy agrees with the built-in one within the spread over keys", async () => {
     const repeats = 12;
     const options = {
-      scheme: ["biohashing", await loadedOnce(EXAMPLE)],
+      scheme: ["biohashing", await onThisThread(EXAMPLE)],
       bits: [32],
       metrics: [ACCURACY, "A2,A6,A7"],
       repeats,
@@ -213,34 +207,38 @@ def protect(features, key):
 btpeval.serve(protect)`,
     });
     const pids = () => readdirSync(dirname(path)).flatMap((name) => name.match(/^\d+/) ?? []);
-    return { spec: `exec:python3 "${path}"`, pids, cache: join(dirname(path), "cache") };
+    const expectRunning = (count) => vi.waitFor(() => expect(countRunning(pids())).toBe(count), { timeout: 30_000 });
+    return { spec: `exec:python3 "${path}"`, expectRunning, cache: join(dirname(path), "cache") };
   }
 
   test("a crash on a worker is one line, and leaves no process", async () => {
-    const { spec, pids } = faulty('raise MemoryError("too many rows")');
+    const { spec, expectRunning } = faulty('raise MemoryError("too many rows")');
     const { status, stderr } = btpeval(["evaluate", DATA, "--scheme", spec, "--workers", "2"]);
     expect(status).toBe(2);
     expect(stderr.trim().split("\n").at(-1)).toMatch(/^btpeval: exec:.*exit code 1.*MemoryError: too many rows$/);
-    await eventually(() => countRunning(pids())).toBe(0);
+    await expectRunning(0);
   });
 
-  test.each(["SIGINT", "SIGKILL"])("%s ends the busy programs of every worker", async (signal) => {
-    const { spec, pids, cache } = faulty("time.sleep(600)");
-    const options = { cwd: dirname(cache), env: { ...process.env, BTPEVAL_CACHE: cache } };
-    const parent = spawn(process.execPath, [CLI, "evaluate", DATA, "--scheme", spec, "--workers", "2"], options);
-    onTestFinished(() => parent.kill("SIGKILL"));
-    await eventually(() => countRunning(pids())).toBe(2);
-    parent.kill(signal);
-    await eventually(() => countRunning(pids())).toBe(0);
-  });
+  test.concurrent.for(["SIGINT", "SIGKILL"])(
+    "%s ends the busy programs of every worker",
+    async (signal, { onTestFinished }) => {
+      const { spec, expectRunning, cache } = faulty("time.sleep(600)");
+      const options = { cwd: dirname(cache), env: { ...process.env, BTPEVAL_CACHE: cache } };
+      const parent = spawn(process.execPath, [CLI, "evaluate", DATA, "--scheme", spec, "--workers", "2"], options);
+      onTestFinished(() => parent.kill("SIGKILL"));
+      await expectRunning(2);
+      parent.kill(signal);
+      await expectRunning(0);
+    },
+  );
 
-  test("so does an abort, which terminates the threads while this process lives on", async () => {
-    const { spec, pids } = faulty("time.sleep(600)");
+  test.concurrent("so does an abort, which terminates the threads while this process lives on", async () => {
+    const { spec, expectRunning } = faulty("time.sleep(600)");
     const controller = new AbortController();
     const run = evaluate(generatedDataset(), { scheme: spec, workers: 2, cache: false, signal: controller.signal });
-    await eventually(() => countRunning(pids())).toBe(2);
+    await expectRunning(2);
     controller.abort();
     await expect(run).rejects.toThrow(/abort/i);
-    await eventually(() => countRunning(pids())).toBe(0);
+    await expectRunning(0);
   });
 });

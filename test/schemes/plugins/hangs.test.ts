@@ -3,21 +3,25 @@ import { afterAll, beforeAll, expect, test, vi } from "vitest";
 import { evaluate } from "../../../dist/index.js";
 import { loadScheme } from "../../../src/schemes/plugins/load-scheme.ts";
 import { CLI } from "../../support/command.ts";
+import { needs } from "../../support/programs.ts";
 import { generatedDataset } from "../../support/subjects.ts";
 import { codesOf, normalRows, written } from "../support.ts";
+import { expectRefusal, rawProgram } from "./support.ts";
 
-vi.setConfig({ maxConcurrency: 6 });
 beforeAll(() => vi.stubEnv("BTPEVAL_EXEC_TIMEOUT", "2"));
 afterAll(() => vi.unstubAllEnvs());
 
-/** A sound scheme, but for what it does at the top of the file and for each row. `block` keeps a loop cheap. */
+/**
+ * A sound scheme, but for what it does at the top of the file and for each row. `block` keeps a loop cheap.
+ * No other test's scheme may have its name: the source's supervisor overhears the build's, and remembers hangs by name.
+ */
 const moduleWith = (top, eachRow = "") =>
   written({
-    "mine.mjs": `
+    "hanging.mjs": `
       import { isMainThread } from "node:worker_threads";
       const block = () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 10);
       ${top};
-      export default { name: "mine", output: "bits", keyed({ random, length }) {
+      export default { name: "hanging", output: "bits", keyed({ random, length }) {
         const signs = random.normal(length);
         return async (features) => { ${eachRow}; return [...signs].map((sign, i) => sign * features[i] > 0); };
       } };`,
@@ -49,7 +53,7 @@ test.concurrent.each([
 ])("a loop in %s ends the command with one line", async (step, top, eachRow) => {
   const { status, stderr } = await check(moduleWith(top, eachRow));
   expect(status).toBe(2);
-  expect(stderr).toMatch(new RegExp(`^btpeval: Scheme mine.* seems to hang in ${step}: .* 2 s.*\n$`));
+  expect(stderr).toMatch(new RegExp(`^btpeval: Scheme hanging.* seems to hang in ${step}: .* 2 s.*\n$`));
 });
 
 test.concurrent("a promise that never settles fails the check, although a timer is running", async () => {
@@ -64,8 +68,17 @@ test.concurrent("a loop on a worker, or a promise that never settles there, reje
     const study = evaluate(generatedDataset(), { scheme, bits: 32, metrics: "eer", workers: 1, cache: false });
     return expect(study).rejects.toMatchObject({
       name: "InputError",
-      message: expect.stringMatching(/mine seems to hang/),
+      message: expect.stringMatching(/hanging seems to hang/),
     });
   });
   await Promise.all(rejected);
+});
+
+test.runIf(needs("ps")).concurrent.each([
+  ["before a reply", "for (;;);", /seems to hang: it gave no answer for 2 s.*BTPEVAL_EXEC_TIMEOUT.* last words/],
+  ["within a reply", 'header(2, 3, 8); send("ab")', /sent 2 of 10 bytes/],
+])("a program's hang %s is named, and nothing is left running", async (_, fault, message) => {
+  const { command, expectRunning } = rawProgram(fault);
+  await expectRefusal(command, message);
+  await expectRunning(0);
 });

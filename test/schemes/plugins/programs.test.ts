@@ -1,49 +1,13 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, readFileSync } from "node:fs";
-import { dirname, join } from "node:path";
-import { afterEach, describe, expect, test, vi } from "vitest";
+import { describe, expect, test } from "vitest";
 import { loadScheme } from "../../../src/schemes/plugins/load-scheme.ts";
 import { CLI } from "../../support/command.ts";
 import { needs } from "../../support/programs.ts";
-import { codesOf, countRunning, written } from "../support.ts";
-import { expectRefusal, ROWS } from "./support.ts";
-
-afterEach(() => vi.unstubAllEnvs());
-
-/** A program with no helper. It starts a child of its own, and notes both processes' ids beside itself. */
-function rawProgram(onRequest, greeting = 'BTPEVAL 1 {"takesLength":true}\\n') {
-  const path = written({
-    "raw.cjs": `
-      const child = require("node:child_process").spawn("sleep", ["600"], { stdio: "inherit" });
-      require("node:fs").writeFileSync(__dirname + "/pids", process.pid + " " + child.pid);
-      const send = (data) => process.stdout.write(data);
-      const header = (...words) => send(Buffer.concat([Buffer.from("CODE"), Buffer.from(Uint32Array.from(words).buffer)]));
-      send('${greeting}');
-      process.stdin.once("data", () => { console.error("last words"); ${onRequest} });`,
-  });
-  const pidFile = join(dirname(path), "pids");
-  const running = () => (existsSync(pidFile) ? countRunning(readFileSync(pidFile, "utf8").split(" ")) : -1);
-  const expectRunning = (count) => vi.waitFor(() => expect(running()).toBe(count), { timeout: 30_000 });
-  return { command: `"${process.execPath}" "${path}"`, running, expectRunning };
-}
+import { codesOf } from "../support.ts";
+import { expectRefusal, ROWS, rawProgram } from "./support.ts";
 
 describe.runIf(needs("ps"))("a program with no helper", () => {
-  test("a hang is named, before a reply or within one", async () => {
-    vi.stubEnv("BTPEVAL_EXEC_TIMEOUT", "2");
-    const hangs = [
-      ["for (;;);", /seems to hang: it gave no answer for 2 s.*BTPEVAL_EXEC_TIMEOUT.* last words/],
-      ['header(2, 3, 8); send("ab")', /sent 2 of 10 bytes/],
-    ];
-    await Promise.all(
-      hangs.map(async ([fault, message]) => {
-        const { command, expectRunning } = rawProgram(fault);
-        await expectRefusal(command, message);
-        await expectRunning(0);
-      }),
-    );
-  });
-
   // These mostly wait, so they wait together.
   test.concurrent("answers in any width, and is gone after close although it ignores the end of its input", async () => {
     const replies = [

@@ -4,7 +4,8 @@ import { RandomStream } from "../../../src/maths/random/stream.ts";
 import { makesCodes } from "../../../src/schemes/contract.ts";
 import { Program } from "../../../src/schemes/plugins/program.ts";
 import { checkScheme } from "../../../src/schemes/user/check/check.ts";
-import { hasNumpy, listed, normalRows, written } from "../support.ts";
+import { hasNumpy } from "../../support/programs.ts";
+import { listed, normalRows, written } from "../support.ts";
 import { loaded, ROWS, SEED } from "./support.ts";
 
 const SHAPE = { featureLength: 3, length: 3 };

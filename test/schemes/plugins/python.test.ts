@@ -1,7 +1,8 @@
 import { writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { codesOf, hasNumpy, listed, normalRows, written } from "../support.ts";
+import { hasNumpy } from "../../support/programs.ts";
+import { codesOf, listed, normalRows, written } from "../support.ts";
 import { expectRefusal, loaded, ROWS, SEED } from "./support.ts";
 
 describe.runIf(hasNumpy())("the Python helper", () => {

@@ -3,8 +3,8 @@ import { matrixOfRows } from "../../../src/core/matrix.ts";
 import { loadScheme } from "../../../src/schemes/plugins/load-scheme.ts";
 import { parseSpec, splitSpecs, withOptions } from "../../../src/schemes/specs.ts";
 import { adaptScheme } from "../../../src/schemes/user/adapt.ts";
-import { needs } from "../../support/programs.ts";
-import { codesOf, hasNumpy, written } from "../support.ts";
+import { hasNumpy, needs } from "../../support/programs.ts";
+import { codesOf, written } from "../support.ts";
 
 const ROWS = matrixOfRows([[1.5]]);
 

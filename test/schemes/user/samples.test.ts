@@ -7,7 +7,8 @@ import { adaptScheme } from "../../../src/schemes/user/adapt.ts";
 import { checkScheme } from "../../../src/schemes/user/check/check.ts";
 import { adaptMatcher } from "../../../src/schemes/user/matcher.ts";
 import { trialRows } from "../../../src/schemes/user/samples.ts";
-import { hasNumpy, listed, normalRows, written } from "../support.ts";
+import { hasNumpy } from "../../support/programs.ts";
+import { listed, normalRows, written } from "../support.ts";
 
 const IRIS = { kind: "iris", shape: [2, 3], shifts: 1 };
 const CODES = matrixOfRows([

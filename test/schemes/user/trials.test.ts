@@ -2,8 +2,9 @@ import { describe, expect, test } from "vitest";
 import { evaluate } from "../../../dist/index.js";
 import { adaptScheme } from "../../../src/schemes/user/adapt.ts";
 import { sharesPrefixes } from "../../../src/schemes/user/trials.ts";
+import { hasNumpy } from "../../support/programs.ts";
 import { generatedDataset } from "../../support/subjects.ts";
-import { hasNumpy, normalRows, written } from "../support.ts";
+import { normalRows, written } from "../support.ts";
 
 const PEOPLE = generatedDataset({ subjects: 12, length: 64, noise: 0.3 });
 const QUICK = { metrics: "eer,stolenKeyEer", workers: 1, cache: false };

@@ -1,11 +1,12 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, describe, expect, test, vi } from "vitest";
-import { evaluateShard, loadScheme, mergeShards } from "../../../dist/index.js";
+import { evaluateShard, mergeShards } from "../../../dist/index.js";
 import { readChecksummed } from "../../../src/study/running/checksummed.ts";
 import { evaluateInto } from "../../../src/study/running/evaluate.ts";
 import { scratchFolder } from "../../support/command.ts";
 import { generatedDataset } from "../../support/subjects.ts";
+import { onThisThread } from "../../support/this-thread.ts";
 
 afterEach(() => vi.unstubAllEnvs());
 
@@ -37,9 +38,6 @@ function withOneLargeValue() {
   data.features.data[37 * 16] = 5;
   return data;
 }
-
-/** Without its spec, a scheme runs on this thread, which saves starting another. */
-const onThisThread = async (path) => ({ ...(await loadScheme(path)), spec: undefined });
 
 const diskFull = () => Promise.reject(new Error("no space left"));
 

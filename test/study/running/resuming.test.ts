@@ -11,7 +11,8 @@ import { generatedCsv, generatedDataset } from "../../support/subjects.ts";
 
 const asJson = (results) => JSON.parse(JSON.stringify(results));
 
-describe("shards", () => {
+// The killed run and the slow scheme mostly wait, so these work meanwhile.
+describe.concurrent("shards", () => {
   // Without its spec it runs on this thread, so that all the studies share the compiled code.
   const scheme = { ...biohashing(), spec: undefined };
 
@@ -58,7 +59,6 @@ describe("shards", () => {
   });
 });
 
-// This and the next test mostly wait, so they wait together.
 describe.concurrent("a killed run", () => {
   const cwd = scratchFolder();
   const at = (name) => join(cwd, name);

@@ -1,14 +1,10 @@
 import { expect, test, vi } from "vitest";
 import { cosine, createMatrix, matrixOfRows } from "../../src/core/matrix.ts";
 import { beginSearch } from "../../src/maths/kernels/word-search.ts";
-import { sha256Of, streamFor } from "../../src/maths/random/stream.ts";
+import * as stream from "../../src/maths/random/stream.ts";
 import { ironmask } from "../../src/schemes/built-in/ironmask.ts";
 
-vi.mock("../../src/maths/random/stream.ts", async (original) => {
-  const stream = await original();
-  return { ...stream, sha256Of: vi.fn(stream.sha256Of) };
-});
-
+const { streamFor } = stream;
 const times = (count, make) => Array.from({ length: count }, (_, i) => make(i));
 
 /** Independent normal features about `mean`, of which the first `empty` hardly vary. */
@@ -24,6 +20,7 @@ function attack(
 ) {
   const { space, keyed, inverters } = ironmask({ alpha }).configure({ featureLength: population.columns });
   const invert = inverters[0].prepare({ population, space });
+  const sha256Of = vi.spyOn(stream, "sha256Of");
   return everyone.slice(0, victims).map((sample, v) => {
     const stolen = times(records, (k) => ({ code: keyed("").enrol(matrixOfRows([sample]), streamFor(v, k)) }));
     alter?.(stolen[0].code);

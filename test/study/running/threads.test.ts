@@ -1,15 +1,23 @@
-import { afterEach, expect, test, vi } from "vitest";
-import { evaluate } from "../../../src/study/running/evaluate.ts";
+import { syncBuiltinESMExports } from "node:module";
+import os from "node:os";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { evaluate } from "../../../dist/index.js";
 import { generatedDataset } from "../../support/subjects.ts";
 
-const machine = vi.hoisted(() => ({ cores: 1 }));
-vi.mock("node:os", async (original) => ({ ...(await original()), availableParallelism: () => machine.cores }));
-afterEach(() => process.removeAllListeners("worker"));
+function pretendCores(cores) {
+  const spy = vi.spyOn(os, "availableParallelism").mockReturnValue(cores);
+  syncBuiltinESMExports();
+  onTestFinished(() => {
+    spy.mockRestore();
+    syncBuiltinESMExports();
+  });
+}
 
 async function threadsStarted(cores, options) {
-  machine.cores = cores;
+  pretendCores(cores);
   const onThread = vi.fn();
   process.on("worker", onThread);
+  onTestFinished(() => process.off("worker", onThread));
   const data = generatedDataset({ subjects: 8, samples: 2, length: 8 });
   await evaluate(data, { scheme: "biohashing", bits: 8, attempts: 5, cache: false, ...options });
   return onThread.mock.calls.length;

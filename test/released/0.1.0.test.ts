@@ -19,7 +19,9 @@ test.each(["results.json", "results-repeats.json"])("%s opens whole, and is draw
   expect(json(join(folder, "results.json"))).toMatchObject(stored);
 
   const table = readFileSync(join(folder, "tables/nine-metrics.csv"), "utf8");
+  const verdicts = readFileSync(join(folder, "tables/threats.features.md"), "utf8");
   for (const { scheme, metrics } of stored.results) {
+    expect(verdicts).toContain(`| ${scheme}, `);
     expect(table).toContain(`,${metrics.A6.value},`);
     expect(terminalReport(results)).toContain(scheme);
     expect(readFileSync(report, "utf8")).toContain(scheme);

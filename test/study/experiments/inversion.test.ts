@@ -41,6 +41,15 @@ describe("the race", () => {
     expect(short).toMatchObject({ value: expect.closeTo(0.7, 1), attacker: expect.not.stringMatching(/mine/) });
   });
 
+  test("the search, which alone beats IoM-URP's inverter on short codes, does so after losing on long ones", async () => {
+    const options = { scheme: "iom-urp", metrics: "inversionCosine", victims: 12, calls: 1024 };
+    const [inSweep, long] = (await evaluate(data, { ...options, bits: [16, 256] })).results;
+    const [alone] = (await evaluate(data, { ...options, bits: 16 })).results;
+    expect(namesIn(long.metrics.inversionCosine)).not.toContain("adaptive search");
+    expect(namesIn(inSweep.metrics.inversionCosine)).toContain("adaptive search");
+    expect(inSweep.metrics.inversionCosine.value).toBeCloseTo(alone.metrics.inversionCosine.value, 2);
+  });
+
   test("where it wins in one half only, the general attackers count its answers there", async () => {
     let asked = 0;
     // One job ends before the next begins. The first makes 24 inversions, and 18 for the curve.

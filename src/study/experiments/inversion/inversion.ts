@@ -46,8 +46,8 @@ interface Group extends Scope, Pick<Accounts, "renewed"> {
   readonly draws: Draws;
   /** The scheme's inverters and the user's. */
   readonly attackers: readonly Attacker[];
-  /** Shared by a job's groups at one code length, and run in the first inversion. A rematch follows a win at a longer one. */
-  readonly race: { isRun?: boolean; winner?: string; readonly isRematch: boolean };
+  /** Shared by a job's groups at one code length, and run in the first inversion. */
+  readonly race: { isRun?: boolean; winner?: string };
   /** Their records at the k-th service, by default of what they enrolled. */
   steal(k: number, samples?: readonly Matrix[]): Promise<StolenRecords>;
 }
@@ -62,17 +62,10 @@ async function invert(group: Group, records: StolenRecords[], purpose: string, t
   const random = (k: number): RandomStream => deployment.random(victims[k], purpose, length, records.length);
   const means = { draws, calls: deployment.settings.calls, random };
   const general = await invertCheaply(records, draws);
-  const isRacing = !race.isRun;
-  const isWon = async (): Promise<boolean> => {
-    race.isRun = true;
-    race.winner = await winnerOf(group, records[0], { particular, general });
-    return race.winner !== undefined;
-  };
-  // The search costs the most, so once beaten it stays out, unless the cheaper attackers do better this time.
-  if (isRacing && race.isRematch && (await isWon())) return withTypical(group, particular);
   general.push(await searchWhereNeeded(records, general[1], means, trends));
-  if (isRacing && (await isWon())) return withTypical(group, particular);
-  return withTypical(group, [...particular, ...general]);
+  if (!race.isRun) race.winner = await winnerOf(group, records[0], { particular, general });
+  race.isRun = true;
+  return withTypical(group, race.winner === undefined ? [...particular, ...general] : particular);
 }
 
 async function attackGroup(group: Group, drawsCurves: boolean): Promise<void> {
@@ -113,13 +106,11 @@ async function run(deployment: Deployment, batch: readonly number[], counter: Re
   const keys = range(0, unit.scheme.keyless ? 1 : KEYS).map((k) => sharedKey(deployment, keyName("service", k), draws));
   const groups = batchesOf(batch, Math.max(GROUP, Math.ceil(batch.length / KEYS)));
 
-  let isRematch = false;
   for (const system of deployment.systems.toReversed()) {
-    const race: Group["race"] = { isRematch };
     const nearness = await nearnessUnder(keyInHand(deployment, keys[0](system).keyed), population);
     const inverters = [...(system.transform.inverters ?? []), ...deployment.ownInverters];
     const attackers = inverters.map((inverter) => attackerOf(deployment, system, inverter, batch[0]));
-    const shared = { deployment, length: system.space.length, counter, draws, attackers, race };
+    const shared = { deployment, length: system.space.length, counter, draws, attackers, race: {} };
     const hasCurves = system === longest && unit.scheme.hasLongest && deployment.wants(inversionCosine, rekeyed);
     for (const [g, victims] of groups.entries()) {
       const enrolled = victims.map((victim) => cohort.enrolmentOf(victim));
@@ -133,7 +124,6 @@ async function run(deployment: Deployment, batch: readonly number[], counter: Re
       // Inverting several records costs as much as all the rest, so only the first group draws the curves.
       await attackGroup({ ...shared, victims, steal, renewed }, hasCurves && g === 0);
     }
-    isRematch ||= race.winner !== undefined;
   }
 }
 

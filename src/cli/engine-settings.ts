@@ -5,8 +5,9 @@ import { setFlagsFromString } from "node:v8";
 const LAST_TESTED_NODE = 26;
 
 const FLAGS: readonly string[] = [
-  // Typed arrays count towards the next full collection, and the heap itself is tiny. By default, one comes every 30 MB.
-  "--heap-growing-percent=600",
+  // Typed arrays count towards the next full collection, and the heap itself is tiny, so V8 would collect every 30 MB.
+  // This is the most that it ever chooses by itself. More would take the default study past 1 GB.
+  "--heap-growing-percent=300",
   // Every thread compiles the same code, while the others want its core.
   "--max-inlined-bytecode-size-cumulative=200",
   "--no-turbo-loop-peeling",

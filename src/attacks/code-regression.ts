@@ -6,7 +6,7 @@ import { type Codes, createCodes } from "../core/codes.ts";
 import { range } from "../core/lists.ts";
 import { columnMoments, createMatrix, type Matrix, rowOf, rowRange } from "../core/matrix.ts";
 import { remembered } from "../core/remembered.ts";
-import { centre, mapMatrix, rowDots, transpose } from "../maths/inference/algebra.ts";
+import { centre, identity, mapMatrix, rowDots, transpose } from "../maths/inference/algebra.ts";
 import { disagreements, sumsByBit } from "../maths/kernels/code-counts.ts";
 import { whiten } from "../maths/kernels/inference.ts";
 import { multiply, packColumns, packVectors, type Vectors } from "../maths/kernels/linear.ts";
@@ -40,6 +40,10 @@ interface Moments {
   readonly cross: Matrix;
 }
 
+const meanOfRows: (rows: Matrix) => Float64Array = remembered((rows) => columnMoments(rows).mean);
+
+const centredColumnsOf: (rows: Matrix) => Vectors = remembered((rows) => packColumns(centre(rows, meanOfRows(rows))));
+
 function bitMoments(bits: Codes, targets: Matrix): Moments {
   const { count, length } = bits;
   const unequal = disagreements([transposedBits(bits), createCodes("bits", 1, count)]);
@@ -51,17 +55,16 @@ function bitMoments(bits: Codes, targets: Matrix): Moments {
         (ones[j] + ones[k] - unequal.data[j * (length + 1) + k]) / 2 - (ones[j] * ones[k]) / count;
     }
   }
-  return { mean: ones.map((set) => set / count), scale: ones.map(() => 1), gram, cross: sumsByBit(bits, targets) };
+  const cross = sumsByBit(bits, targets, meanOfRows(targets));
+  return { mean: ones.map((set) => set / count), scale: ones.map(() => 1), gram, cross };
 }
-
-const columnsOf: (rows: Matrix) => Vectors = remembered(packColumns);
 
 function realMoments(codes: Codes, targets: Matrix): Moments {
   const values = valuesOf(codes);
   const { mean, spread } = columnMoments(values);
   const scale = spread.map((value) => value || 1);
   const columns = transpose(mapMatrix(values, (value, _, j) => (value - mean[j]) / scale[j]));
-  return { mean, scale, gram: rowDots(columns, columns), cross: multiply(columns, columnsOf(targets)) };
+  return { mean, scale, gram: rowDots(columns, columns), cross: multiply(columns, centredColumnsOf(targets)) };
 }
 
 /** For each `run` codes in turn, the estimate from their mean, as a step from the features' mean. */
@@ -110,14 +113,6 @@ function fitBlock(block: Codes, targets: Matrix): BlockFit {
   };
 }
 
-const centredOf: (features: Matrix) => { mean: Float32Array; centred: Matrix } = remembered((features) => {
-  const { mean } = columnMoments(features);
-  return { mean: Float32Array.from(mean), centred: centre(features, mean) };
-});
-
-const centredIdentity = (size: number): Matrix =>
-  mapMatrix(createMatrix(size, size), (_, i, k) => +(i === k) - 1 / size);
-
 export class CodeRegression {
   /** Of the features that it was fitted on. */
   readonly mean: Float32Array;
@@ -127,14 +122,13 @@ export class CodeRegression {
 
   /** Code i is that of row i. */
   constructor(codes: Codes, alphabet: number, features: Matrix) {
-    const { mean, centred } = centredOf(features);
     const each = bitsForSymbol(codes.length, alphabet);
-    this.mean = mean;
+    this.mean = Float32Array.from(meanOfRows(features));
     this.regressorsOf = (given) => (given.kind === "symbols" ? symbolsAsBits(given, alphabet, each) : given);
     // For a few very long rows, it takes far less memory to fit each row's weight in the estimate than each feature.
     const byRow = features.rows < BLOCK && features.columns > BLOCK;
-    const targets = byRow ? centredIdentity(features.rows) : centred;
-    this.toSteps = (fitted) => (byRow ? multiply(fitted, columnsOf(centred)) : fitted);
+    const targets = byRow ? identity(features.rows) : features;
+    this.toSteps = (fitted) => (byRow ? multiply(fitted, centredColumnsOf(features)) : fitted);
     this.fits = blocksOf(this.regressorsOf(codes)).map((block) => fitBlock(block, targets));
   }
 

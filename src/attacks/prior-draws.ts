@@ -2,10 +2,18 @@
 import { batchesOf, range } from "../core/lists.ts";
 import { columnMoments, type Matrix, selectRows } from "../core/matrix.ts";
 import { remembered } from "../core/remembered.ts";
-import { logarithmsOf, norm, rowNorms, scaleColumns, scaleRows, stackRows } from "../maths/inference/algebra.ts";
+import {
+  centre,
+  logarithmsOf,
+  norm,
+  rowNorms,
+  scaleColumns,
+  scaleRows,
+  stackRows,
+} from "../maths/inference/algebra.ts";
 import { looksLogNormal } from "../maths/inference/features.ts";
 import { featureUnitsOf, inUnits, orthonormal, type Prior, priorOf, stepsUnder } from "../maths/inference/prior.ts";
-import { exponentiate, stepsFrom } from "../maths/kernels/steps.ts";
+import { exponentiate } from "../maths/kernels/steps.ts";
 import { streamFor } from "../maths/random/stream.ts";
 
 /** Draws kept at once take at most this many values. */
@@ -68,7 +76,8 @@ export class Model {
 
   /** The features of the people who lie these steps from the centre. */
   peopleAt(steps: Matrix): Matrix {
-    return this.toFeatures(stepsFrom(this.centre, steps, range(0, steps.rows), () => 1));
+    const opposite = this.centre.map((value) => -value);
+    return this.toFeatures(centre(steps, opposite));
   }
 }
 

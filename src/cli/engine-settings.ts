@@ -6,7 +6,7 @@ const LAST_TESTED_NODE = 26;
 
 const FLAGS: readonly string[] = [
   // Typed arrays count towards the next full collection, and the heap itself is tiny, so V8 would collect every 30 MB.
-  // This is the most that it ever chooses by itself. More would take the default study past 1 GB.
+  // This is the most that it ever chooses by itself. More would cost memory.
   "--heap-growing-percent=300",
   // Every thread compiles the same code, while the others want its core.
   "--max-inlined-bytecode-size-cumulative=200",

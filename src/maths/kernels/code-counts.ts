@@ -1,7 +1,6 @@
 /** What attackers count across many codes. */
 import { type Codes, isolatedPrefix, joinCodes } from "../../core/codes.ts";
 import { createMatrix, type Matrix } from "../../core/matrix.ts";
-import { remembered } from "../../core/remembered.ts";
 import { wasm } from "./generated/code-counts.ts";
 import { bytesPerCode, copyRows, roundUp } from "./linear.ts";
 import { bytesOf, lazyWorkspace } from "./workspace.ts";
@@ -58,21 +57,29 @@ export function disagreements(batches: readonly Codes[]): Matrix {
 
 const CHUNK = 32;
 
-const inChunks: (rows: Matrix) => Float32Array = remembered(({ rows, columns, data }) => {
-  const chunks = new Float32Array(rows * roundUp(columns, CHUNK));
-  for (let i = 0; i < rows; i++) {
-    for (let j = 0; j < columns; j++)
-      chunks[(j & -CHUNK) * rows + i * CHUNK + (j & (CHUNK - 1))] = data[i * columns + j];
+/** Copies the rows in, less their mean, a run of `CHUNK` columns after another. */
+function putChunks({ rows, columns, data }: Matrix, mean: Float64Array): number {
+  const space = workspace();
+  const size = rows * roundUp(columns, CHUNK);
+  const address = space.zeros(size * 4);
+  const chunks = space.view(Float32Array, address, size);
+  for (let first = 0; first < columns; first += CHUNK) {
+    const end = Math.min(columns, first + CHUNK);
+    for (let i = 0; i < rows; i++) {
+      const to = first * rows + i * CHUNK - first;
+      for (let j = first; j < end; j++) chunks[to + j] = data[i * columns + j] - mean[j];
+    }
   }
-  return chunks;
-});
+  return address;
+}
 
-/** Row j is the sum of the rows whose code has bit j set. `rows` must not change between calls. */
-export function sumsByBit({ count, length, stride, data }: Codes, rows: Matrix): Matrix {
+/** Row j is the sum of the rows whose code has bit j set, each less `mean`. */
+export function sumsByBit({ count, length, stride, data }: Codes, rows: Matrix, mean: Float64Array): Matrix {
   const byteCount = Math.ceil(length / 8);
   const width = roundUp(rows.columns, CHUNK);
   const space = workspace();
-  const [chunks] = space.begin(inChunks(rows));
+  space.begin();
+  const chunks = putChunks(rows, mean);
   const bytes = space.reserve(byteCount * count);
   const buckets = space.reserve(256 * CHUNK * 4);
   const out = space.zeros(byteCount * 32 * width);

@@ -2,11 +2,11 @@
 import { range } from "../core/lists.ts";
 import { cosine, type Matrix, rowOf, rowRange } from "../core/matrix.ts";
 import { streamFor } from "../maths/random/stream.ts";
-import { traitsOf } from "../schemes/designed/refusal.ts";
+import { leastMatchingCosine, traitsOf } from "../schemes/designed/refusal.ts";
 import { keyedVectors } from "../schemes/designed/scheme.ts";
-import { applyStages, type Stage } from "../schemes/stages/stage.ts";
+import type { Stage } from "../schemes/stages/stage.ts";
 import { countCodes, leastErrors, noCounts } from "./errors.ts";
-import { type FoldTrials, foldsOf, openFold, type People, samplesOfPeople } from "./folds.ts";
+import { type FoldTrials, foldsOf, openFold, type People, samplesOfPeople, trialsAfter } from "./folds.ts";
 import { fitDirections, limitsOf, type Tried } from "./ordinary.ts";
 import { fitSteps, type Recipe, stepsOf } from "./recipe.ts";
 import type { Goal, Pause } from "./search.ts";
@@ -37,12 +37,7 @@ export async function calibrate(recipe: Recipe, people: People, goal: Goal, paus
   for (const [index, fold] of folds.entries()) {
     await pause(index / folds.length);
     const { stages, directions } = fitOn(fold.fitted, recipe);
-    const raw = openFold(fold)([]);
-    const trials = {
-      ...raw,
-      references: applyStages(stages, raw.references),
-      attempts: applyStages(stages, raw.attempts),
-    };
+    const trials = trialsAfter(stages, openFold(fold)([]));
     for (const k of range(0, KEYS_A_FOLD)) {
       countCodes(counts, trials, keyedVectors(streamFor(...fold.identity, "key", k), bits, trials.references.columns));
     }
@@ -51,7 +46,7 @@ export async function calibrate(recipe: Recipe, people: People, goal: Goal, paus
   const { threshold: mostDiffering, ...errors } = leastErrors(counts, goal);
   const { stages, directions } = fitOn(people, recipe);
   const ordinary = {
-    ...limitsOf(tried, people.persons.length, Math.cos((Math.PI * mostDiffering) / bits)),
+    ...limitsOf(tried, people.persons.length, leastMatchingCosine(mostDiffering, bits)),
     directions,
   };
   const featureLength = people.features.columns;

@@ -5,7 +5,8 @@ import { once } from "../core/remembered.ts";
 import type { Training } from "../core/training.ts";
 import { stackRows } from "../maths/inference/algebra.ts";
 import { type RandomStream, streamFor } from "../maths/random/stream.ts";
-import { applyStage } from "../schemes/stages/stage.ts";
+import type { Stage } from "../schemes/stages/stage.ts";
+import { applyStage, applyStages } from "../schemes/stages/stage.ts";
 import { informedGuesses, uniformGuesses } from "../study/experiments/guesses.ts";
 import { subjectMeans } from "../study/setup/fitted-before.ts";
 import type { RecipeStep } from "./recipe.ts";
@@ -109,6 +110,12 @@ function trialsOf({ features, persons, anyMayEnrol }: People, guesses: Matrix[])
   return { references, attempts, owners, attacks, anyMayEnrol };
 }
 
+export const trialsAfter = (stages: readonly Stage[], trials: FoldTrials): FoldTrials => ({
+  ...trials,
+  references: applyStages(stages, trials.references),
+  attempts: applyStages(stages, trials.attempts),
+});
+
 /** A fold's samples after some steps. Each is worked out when first needed, which for the fitted ones may be never. */
 interface Reached {
   readonly choice?: string;
@@ -120,11 +127,10 @@ function after(before: Reached, step: RecipeStep): Reached {
   const samples = before.samples();
   const trials = before.trials();
   const stage = step.fit(samples);
-  const through = (rows: Matrix): Matrix => applyStage(stage, rows);
   return {
     choice: step.choice,
-    samples: once(() => ({ ...samples, features: through(samples.features) })),
-    trials: once(() => ({ ...trials, references: through(trials.references), attempts: through(trials.attempts) })),
+    samples: once(() => ({ ...samples, features: applyStage(stage, samples.features) })),
+    trials: once(() => trialsAfter([stage], trials)),
   };
 }
 

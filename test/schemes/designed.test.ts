@@ -167,6 +167,7 @@ test.each([
   [{ format: undefined }, "is not a scheme"],
   [{ version: 4 }, "too old to read"],
   [withOrdinary(3, 7), "ordinary.directions needs three or more rows of the 8 values"],
+  [{ version: 2, limits: { before: [-1, 1], after: [0, 1] } }, "limits.before.0"],
   [{ bits: 1e9 }, "bits"],
   [{ mostDiffering: 29 }, "more than bits"],
   [{ mostDifering: 3 }, "mostDifering"],

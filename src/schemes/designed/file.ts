@@ -41,6 +41,7 @@ const stage = z.discriminatedUnion("kind", [
 ]);
 
 const limits = z.tuple([z.number(), z.number()]);
+const lengthLimits = z.tuple([z.number().nonnegative(), z.number().positive()]);
 const rate = z.number();
 
 const blueprint = z.strictObject({
@@ -57,7 +58,7 @@ const blueprint = z.strictObject({
     .strictObject({ length: limits, scale: limits, offset: limits, novelty: limits, directions: matrix })
     .optional(),
   /** Version 2 has these in place of `ordinary`: for a sample's length, before the stages and after them. */
-  limits: z.strictObject({ before: limits, after: limits }).optional(),
+  limits: z.strictObject({ before: lengthLimits, after: lengthLimits }).optional(),
   /** What the design's report says of it, for whoever has only this file. It changes no code. */
   measured: z
     .strictObject({ deploy: z.boolean(), subjects: count, frr: rate, stolenKeyFar: rate, stolenKeyAccess: rate })

@@ -5,10 +5,8 @@
  */
 import { range, sum } from "../../core/lists.ts";
 import { createMatrix, dot, type Matrix, rowOf } from "../../core/matrix.ts";
-import { remembered } from "../../core/remembered.ts";
 import { norm, rowNorms } from "../../maths/inference/algebra.ts";
-import { multiply, packVectors } from "../../maths/kernels/linear.ts";
-import { applyStages, toUnitLength } from "../stages/stage.ts";
+import { applyStages } from "../stages/stage.ts";
 import type { Blueprint, Limits } from "./file.ts";
 
 const UNLIKE = "it is unlike the data that the scheme was fitted on";
@@ -28,10 +26,8 @@ const CAUSES = {
 export type Trait = keyof typeof CAUSES;
 export type Traits = Record<Trait, number>;
 
-const packed = remembered(packVectors);
-
 export function traitsOf(staged: Matrix, directions: Matrix): Traits[] {
-  const cosines = multiply(toUnitLength(staged), packed(directions));
+  const cosines = applyStages([{ kind: "l2" }, { kind: "linear", matrix: directions }], staged);
   return Array.from(rowNorms(staged), (length, i) => {
     const row = rowOf(cosines, i);
     const familiar = row.subarray(2);
@@ -39,14 +35,19 @@ export function traitsOf(staged: Matrix, directions: Matrix): Traits[] {
   });
 }
 
+/** Two vectors at an angle a differ in a share a / pi of their bits. */
+export const leastMatchingCosine = (mostDiffering: number, bits: number): number =>
+  Math.cos((Math.PI * mostDiffering) / bits);
+
 const isWithin = (value: number, [low, high]: Limits): boolean => value > low && value < high;
 
 /** Why each sample is refused, if it is. `staged` holds the samples after the stages. */
 type Refusal = (samples: Matrix, staged: Matrix) => (string | undefined)[];
 
 function byTraits({ directions, ...limits }: NonNullable<Blueprint["ordinary"]>): Refusal {
+  const causes = Object.entries(CAUSES) as [Trait, string][];
   const causeOf = (traits: Traits): string | undefined =>
-    Object.entries(CAUSES).find(([trait]) => !isWithin(traits[trait as Trait], limits[trait as Trait]))?.[1];
+    causes.find(([trait]) => !isWithin(traits[trait], limits[trait]))?.[1];
   return (_, staged) => traitsOf(staged, directions).map(causeOf);
 }
 
@@ -59,7 +60,7 @@ function byScale({ stages, featureLength, bits, mostDiffering = bits / 4, limits
   // A change of scale moves every sample along the line from the mean, which is now 0, through the blank sample.
   const blank = applyStages(stages, createMatrix(1, featureLength)).data;
   const blankLength = norm(blank);
-  const leastMatchingCosine = Math.cos((Math.PI * mostDiffering) / bits);
+  const matchingCosine = leastMatchingCosine(mostDiffering, bits);
   const degree = stages.reduce((product, stage) => product * (stage.kind === "root" ? stage.degree : 1), 1);
 
   function hasUsualScale(sample: Float32Array, along: number): boolean {
@@ -73,7 +74,8 @@ function byScale({ stages, featureLength, bits, mostDiffering = bits / 4, limits
   function causeOf(sample: Float32Array, staged: Float32Array): string | undefined {
     const length = norm(staged);
     const along = dot(staged, blank) / blankLength;
-    const wouldMatchStrangers = (along / length) ** 2 >= leastMatchingCosine;
+    // Two strangers, each at cosine c from that line, are at about c squared from one another.
+    const wouldMatchStrangers = (along / length) ** 2 >= matchingCosine;
     if (wouldMatchStrangers && !hasUsualScale(sample, along)) return CAUSES.scale;
     return isWithin(length, limits?.after ?? [0, Number.POSITIVE_INFINITY]) ? undefined : UNLIKE;
   }
